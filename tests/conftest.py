@@ -1,0 +1,19 @@
+import json
+import os
+from pathlib import Path
+
+import pytest
+
+
+@pytest.fixture(scope="session")
+def public_data():
+    """The folder of public data sets, which the repository does not hold."""
+    folder = os.environ.get("LSQ_DATA_DIR")
+    if not folder or not (Path(folder) / "nist").is_dir():
+        pytest.skip("LSQ_DATA_DIR does not name a folder with the public test data")
+    return Path(folder).resolve()
+
+
+@pytest.fixture(scope="session")
+def r_values():
+    return json.loads((Path(__file__).parent / "reference" / "r_values.json").read_text())
