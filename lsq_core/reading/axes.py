@@ -1,0 +1,66 @@
+"""Chooses the two columns to plot first."""
+
+import re
+
+import numpy as np
+import pandas as pd
+
+from lsq_core.errors import InputError
+
+_ID_NAME = re.compile(
+    r"(?i:^(unnamed.*|#|no\.?|nr\.?|index|idx|obs|row ?(names?|number)?|rank|rep(licate)?|subject|participant)$"
+    r"|(^|[\W_])(id|code|zip|fips)$|^id[\W_])|[a-z]I[dD]$"
+)
+_TIME_NAME = re.compile(
+    r"^(t|(decimal |elapsed )?(time|date|year|day|hour|second|minute|week|zeit|jahr)s?)($|[\W_])", re.I
+)
+_FEW_LEVELS = 12
+
+
+def suggest_axes(frame: pd.DataFrame) -> tuple[str, str]:
+    """Names of a sensible x and y: those so named, else a time and a measurement, else two measurements."""
+    usable = [
+        name for name, column in frame.items() if column.dtype.kind in "iufM" and column.min() < column.max()
+    ]
+    numeric = [name for name in usable if frame[name].dtype.kind != "M"]
+    if len(usable) < 2 or not numeric:
+        found = f"only “{usable[0]}”" if len(usable) == 1 else "only dates" if usable else "none"
+        raise InputError(
+            f"A fit needs two columns of numbers that vary (x may be dates), and this table has {found}. "
+            "Check the separator, decimal mark and header row, or use another file."
+        )
+    weakness = {name: _weakness(name, frame[name]) for name in usable}
+    times = {name for name in usable if name not in numeric or _TIME_NAME.match(name)}
+
+    def named(axis: str, names: list[str]) -> str | None:
+        return next(
+            (name for name in names if re.fullmatch(rf"{axis}( ?[(\[].*)?", name, re.IGNORECASE)), None
+        )
+
+    y = named("y", numeric) or (numeric[0] if len(numeric) == 1 else None)
+    others = [name for name in usable if name != y]
+    x = named("x", others) or min(others, key=lambda name: (weakness[name], name not in times))
+    y = y or min((name for name in numeric if name != x), key=lambda name: (weakness[name], name in times))
+    # A counter that has to be used is the x.
+    return (
+        (y, x)
+        if weakness[y] > max(weakness[x], 1) and x in numeric and not (named("x", [x]) or named("y", [y]))
+        else (x, y)
+    )
+
+
+def _weakness(name: str, column: pd.Series) -> int:
+    """0 for a measurement, 1 for a sparse column or a grouping, 2 for a row number, 3 for an identifier."""
+    if column.dtype.kind == "M":
+        return 0
+    if _ID_NAME.search(name):
+        return 3
+    values = column.dropna().to_numpy()
+    whole = bool(np.all(values == np.rint(values)))
+    if whole and values[0] in (0, 1) and np.all(np.diff(values) == 1) and not _TIME_NAME.match(name):
+        return 2
+    if whole and name.startswith("column ") and np.all(np.diff(values) > 0) and values[0] in (0, 1):
+        return 2
+    levels = len(pd.unique(values))
+    grouping = whole and levels <= _FEW_LEVELS and len(values) >= 4 * levels
+    return int(grouping or 2 * len(values) < len(column))

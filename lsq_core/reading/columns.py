@@ -1,0 +1,191 @@
+"""Decides whether each column holds numbers, dates or text, and converts it."""
+
+import re
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from lsq_core.reading.cells import MISSING, is_missing, match_date, match_number
+from lsq_core.reading.dates import DateColumn, compact_dates, spell
+from lsq_core.reading.grid import Grid, Layout, Report, quoted
+from lsq_core.reading.header import tidy_names
+from lsq_core.reading.numbers import NumberColumn, meaning
+from lsq_core.reading.options import ReadOptions
+from lsq_core.reading.rows import note_inner_totals
+from lsq_core.reading.sentinels import declared_codes, remove_codes
+from lsq_core.reading.shapes import Shapes
+
+MAX_LISTED_STRAYS = 100
+_SAMPLE_CELLS = 100
+_DATE_NAME = re.compile(r"date|datum|fecha|yyyymm|^year$|^month$|^day$", re.IGNORECASE)
+
+Column = NumberColumn | DateColumn | pa.ChunkedArray
+
+
+def build_frame(
+    grid: Grid, layout: Layout, options: ReadOptions, report: Report
+) -> tuple[pd.DataFrame, ReadOptions]:
+    """The typed columns, and the options with the decimal mark and date order used. Empties the grid."""
+    given = dict(enumerate(layout.names))
+    names = tidy_names(
+        {
+            position: given.get(position, "")
+            for position, cells in enumerate(grid.columns)
+            if given.get(position) or pc.max(pc.binary_length(cells)).as_py()
+        }
+    )
+    columns = {
+        position: _classify(name, grid.columns[position], grid.stored.get(position), grid.lines, report)
+        for position, name in names.items()
+    }
+    grid.columns.clear()  # each column's text is freed as soon as it is converted
+    marks = [
+        mark
+        for column in columns.values()
+        if isinstance(column, NumberColumn) and (mark := column.own_decimal())
+    ]
+    orders = {
+        order
+        for column in columns.values()
+        if isinstance(column, DateColumn) and (order := column.own_order())
+    }
+    codes = declared_codes(layout.preamble)
+    frame: dict[str, np.ndarray | pd.Series] = {}
+    used_marks, used_orders, days = [], [], None
+    for position, name in names.items():
+        column, previous_days, days = columns.pop(position), days, None
+        if isinstance(column, NumberColumn):
+            decimal = options.decimal or column.settle_decimal(set(marks), options.separator)
+            used_marks += [decimal] if decimal else []
+            frame[name] = _numbers(column, decimal or "point", grid.stored.get(position), codes, report)
+        elif isinstance(column, DateColumn):
+            order = (options.date_order or column.settle_order(orders)) if column.unordered else None
+            used_orders += [order] if order else []
+            frame[name] = dates = _dates(column, order, previous_days, report)
+            days = None if column.has("hour") or dates.dtype.kind != "M" else np.asarray(dates)
+        else:
+            note_inner_totals(name, column, grid.lines, report)
+            frame[name] = _text(column)
+    if used_marks:
+        report.notes.append(f"Decimal mark: {' in some columns, '.join(dict.fromkeys(used_marks))}.")
+    decimal = used_marks[0] if used_marks else options.decimal or ("point" if options.separator else None)
+    assumed = replace(options, decimal=decimal, date_order=next(iter(used_orders), None))
+    return pd.DataFrame(frame, copy=False), assumed
+
+
+def _classify(
+    name: str, cells: pa.ChunkedArray, stored: np.ndarray | None, lines: np.ndarray, report: Report
+) -> Column:
+    filled = np.flatnonzero(pc.binary_length(cells).to_numpy())
+    spread = np.random.default_rng(0).choice(filled, min(len(filled), _SAMPLE_CELLS), replace=False)
+    sample = [text for row in spread if not is_missing(text := cells[row].as_py())]
+    if sum(bool(match_date(text)) for text in sample) > len(sample) / 2:
+        return DateColumn(name, Shapes(cells), lines)
+    if sum(bool(match_number(text)) for text in sample) < len(sample) / 10:
+        return cells
+    is_stored = np.zeros(len(lines), bool) if stored is None else ~np.isnan(stored)
+    column = NumberColumn(name, Shapes(pc.if_else(is_stored, "", cells) if is_stored.any() else cells), lines)
+    readable = column.readable() | is_stored
+    if column.is_code() and not is_stored.any():
+        report.notes.append(f"{quoted(name)} has leading zeros, like a postal code, and was read as text.")
+        return cells
+    words = column.shapes.present() & ~readable
+    if _mostly(readable, words, cells):
+        return column
+    if readable.sum() >= words.sum():
+        row = int(words.argmax())
+        report.notes.append(
+            f"{quoted(name)} was read as text: too many of its cells are not numbers, "
+            f"such as {quoted(cells[row].as_py())} at line {lines[row]:,}."
+        )
+    return cells
+
+
+def _mostly(readable: np.ndarray, words: np.ndarray, cells: pa.ChunkedArray) -> bool:
+    """Whether the words are strays. Many copies of "ND" are; as many different words make a text column."""
+    count, strays = readable.sum(), words.sum()
+    return count >= 3 * strays or (2 * count >= strays and count >= 3 * len(cells.filter(words).unique()))
+
+
+def _numbers(
+    column: NumberColumn, decimal: str, stored: np.ndarray | None, codes: set[float], report: Report
+) -> np.ndarray:
+    name, values = quoted(column.name), column.values(decimal)
+    _report_strays(column, np.isnan(values), "number", report)
+    whole = column.is_whole(decimal)
+    if stored is not None:
+        values = np.where(np.isnan(stored), values, stored)
+        whole = whole and bool(np.all(values == np.rint(values)))
+    if column.ambiguous:
+        line, text = column.example()
+        if column.own_decimal() != decimal:
+            report.notes.append(
+                f"In {name}, {quoted(text)} at line {line:,} was read as {meaning(text, decimal)}."
+            )
+    if column.mixes_percent:
+        report.notes.append(f"Only some cells of {name} have a % sign. 42% was read as 42, and 0.42 as 0.42.")
+    elif column.unit:
+        report.notes.append(f"The numbers in {name} were read without their {quoted(column.unit)}.")
+    remove_codes(column.name, values, codes, report)
+    if _DATE_NAME.search(column.name) and (dates := compact_dates(values)) is not None:
+        report.notes.append(f"{name} was read as dates written without separators, year first.")
+        return dates
+    return values.astype(np.int64) if whole and np.all(np.abs(values) <= 2**53) else values
+
+
+def _dates(
+    column: DateColumn, order: str | None, days: np.ndarray | None, report: Report
+) -> np.ndarray | pd.Series:
+    """`days` are the dates in the column to the left, which a column of times belongs to."""
+    name, values = quoted(column.name), column.values(order)
+    unread = np.isnat(values)
+    if not _mostly(~unread, unread & column.shapes.present(), column.shapes.cells):
+        report.notes.append(f"{name} was read as text: too many of its cells are not real dates.")
+        return _text(column.shapes.cells)
+    _report_strays(column, unread, "date", report)
+    if column.is_clock and days is not None:
+        report.notes.append(f"The times in {name} were joined to the dates on their left.")
+        return days + (values - np.datetime64(0, "us"))
+    if column.is_clock:
+        fields = "hours:minutes:seconds" if column.has("second") else "hours:minutes"
+        report.notes.append(f"{name} was read as {fields}, all on one day (shown as 1 January 1970).")
+    elif order or column.has_short_years():
+        row = column.doubtful_row if column.doubtful_row is not None else int(unread.argmin())
+        report.notes.append(
+            f"In {name}, {quoted(column.shapes.cells[row].as_py())} was read as {spell(values[row])}."
+        )
+    if column.has("zone_hour"):
+        report.notes.append(f"The times in {name} were converted to UTC.")
+    return values
+
+
+def _report_strays(
+    column: NumberColumn | DateColumn, unread: np.ndarray, wanted: str, report: Report
+) -> None:
+    rows = np.flatnonzero(unread & column.shapes.present()) if unread.any() else []
+    if len(rows):
+        strays = [
+            (int(column.lines[row]), column.shapes.cells[row].as_py()[:200])
+            for row in rows[:MAX_LISTED_STRAYS]
+        ]
+        report.strays[column.name] = strays
+        count = (
+            f"1 cell that is not a {wanted}:"
+            if len(rows) == 1
+            else f"{len(rows):,} cells that are not {wanted}s, first"
+        )
+        report.notes.append(
+            f"{quoted(column.name)} has {count} {quoted(strays[0][1])} at line {strays[0][0]:,}. "
+            "A fit that uses the column leaves such rows out."
+        )
+
+
+def _text(cells: pa.ChunkedArray) -> pd.Series:
+    missing = pc.is_in(pc.ascii_lower(cells), pa.array(MISSING))
+    if not pc.all(pc.string_is_ascii(cells)).as_py():
+        # An accent is one character or two, depending on the system; a category must not split over that.
+        cells = pc.utf8_normalize(cells, "NFC")
+    return pd.Series(pc.if_else(missing, None, cells), dtype="str")

@@ -1,0 +1,104 @@
+"""What the stages of reading hand to one another."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+import pyarrow as pa
+
+from lsq_core.reading.cells import Kind, is_comment, kind_of
+
+HEAD_ROWS = 1_000  # the table must start within this many lines, comments aside
+MAX_LISTED_RANGES = 1_000
+
+
+@dataclass
+class Row:
+    """One record, its cells trimmed. Only the top and the bottom of a file are examined row by row."""
+
+    line: int
+    cells: list[str]
+    text: str = ""  # the line as written
+
+    @cached_property
+    def filled(self) -> list[int]:
+        return [position for position, cell in enumerate(self.cells) if cell]
+
+    @cached_property
+    def kinds(self) -> list[Kind]:
+        return [kind_of(cell) for cell in self.cells]
+
+    @cached_property
+    def is_comment(self) -> bool:
+        return bool(self.cells) and is_comment(self.cells[0])
+
+    @cached_property
+    def values(self) -> frozenset[int]:
+        return frozenset() if self.is_comment else self._positions(Kind.VALUE)
+
+    @cached_property
+    def words(self) -> frozenset[int]:
+        return self._positions(Kind.WORD)
+
+    def _positions(self, wanted: Kind) -> frozenset[int]:
+        return frozenset(position for position, kind in enumerate(self.kinds) if kind is wanted)
+
+
+@dataclass
+class Layout:
+    """Where the table lies."""
+
+    first_line: int  # of the data
+    width: int
+    value_columns: frozenset[int]
+    header_line: int = 0
+    names: list[str] = field(default_factory=list)
+    has_row_names: bool = False
+    preamble: list[Row] = field(default_factory=list)  # every row above the data
+
+
+@dataclass
+class Grid:
+    """Every row from the first line of data on, as trimmed text."""
+
+    columns: list[pa.ChunkedArray]
+    lines: np.ndarray
+    # By column, the numbers that a workbook stores as numbers (NaN elsewhere): no decimal mark applies to them.
+    stored: dict[int, np.ndarray] = field(default_factory=dict)
+
+    def rows(self, positions: np.ndarray) -> list[Row]:
+        first = int(positions.min(initial=len(self.lines)))  # take() would copy the whole of a chunked column
+        columns = (column.slice(first).take(positions - first).to_pylist() for column in self.columns)
+        return [Row(int(line), cells) for line, *cells in zip(self.lines[positions], *columns, strict=True)]
+
+    def keep(self, wanted: np.ndarray) -> None:
+        count = int(wanted.sum())
+        for position, column in enumerate(self.columns):
+            self.columns[position] = column.slice(0, count) if wanted[:count].all() else column.filter(wanted)
+        self.lines = self.lines[wanted]
+        self.stored = {position: numbers[wanted] for position, numbers in self.stored.items()}
+
+
+@dataclass
+class Report:
+    """What the reader tells the user about a file."""
+
+    notes: list[str] = field(default_factory=list)
+    left_out: list[tuple[int, int, str]] = field(default_factory=list)
+    strays: dict[str, list[tuple[int, str]]] = field(default_factory=dict)
+
+    def leave_out(self, lines: np.ndarray | list[int], reason: str) -> None:
+        lines = np.asarray(lines)
+        if not len(lines):
+            return
+        breaks = np.flatnonzero(np.diff(lines) > 1)
+        firsts, lasts = lines[np.r_[0, breaks + 1]], lines[np.r_[breaks, -1]]
+        listed = zip(firsts[:MAX_LISTED_RANGES].tolist(), lasts.tolist(), strict=False)
+        self.left_out += [(first, last, reason) for first, last in listed]
+        if len(firsts) > MAX_LISTED_RANGES:
+            self.notes.append(f"{len(lines):,} lines were left out ({reason}); only the first are listed.")
+
+
+def quoted(text: str) -> str:
+    """A cell or a name, short enough for a message."""
+    return f"“{text}”" if len(text) <= 60 else f"“{text[:59]}…”"

@@ -1,0 +1,93 @@
+"""What a caller can set, and the question the reader asks when a file leaves a setting open."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from lsq_core.errors import InputError
+
+# The keys are Python codec names.
+ENCODINGS = {
+    "utf-8": "UTF-8",
+    "utf-16": "UTF-16",
+    "utf-16-le": "UTF-16, little-endian, unmarked",
+    "utf-16-be": "UTF-16, big-endian, unmarked",
+    "cp1252": "Western European (Windows-1252)",
+    "mac-roman": "Western European (Mac)",
+    "cp850": "Western European (DOS)",
+    "cp1250": "Central European (Windows-1250)",
+    "cp1251": "Cyrillic (Windows-1251)",
+    "cp1253": "Greek (Windows-1253)",
+    "cp1254": "Turkish (Windows-1254)",
+    "cp1255": "Hebrew (Windows-1255)",
+    "cp1256": "Arabic (Windows-1256)",
+    "cp1257": "Baltic (Windows-1257)",
+    "cp932": "Japanese (Shift JIS)",
+    "gb18030": "Simplified Chinese (GB 18030)",
+    "cp950": "Traditional Chinese (Big5)",
+    "cp949": "Korean (Windows-949)",
+}
+
+CHOICES: dict[str, dict[str, str]] = {
+    "separator": {
+        "comma": "Comma",
+        "semicolon": "Semicolon",
+        "tab": "Tab",
+        "pipe": "Pipe",
+        "spaces": "Spaces",
+    },
+    "decimal": {"point": "Point (1.5)", "comma": "Comma (1,5)"},
+    "encoding": ENCODINGS,
+    "date_order": {"day-first": "Day first (31/12/2024)", "month-first": "Month first (12/31/2024)"},
+}
+
+
+class AmbiguityError(InputError):
+    """The file can be read in two ways. Setting ReadOptions' `option` to a key of `choices` settles it."""
+
+    def __init__(self, message: str, option: str, choices: dict[Any, str]) -> None:
+        super().__init__(message)
+        self.option = option
+        self.choices = choices
+
+
+@dataclass(frozen=True)
+class ReadOptions:
+    """How to read a file. None means "work it out"."""
+
+    separator: str | None = None
+    decimal: str | None = None
+    header_row: int | None = None  # a line of the file, from 1; 0 for no header
+    encoding: str | None = None
+    sheet: str | None = None
+    date_order: str | None = None
+
+    def __post_init__(self) -> None:
+        for option, choices in CHOICES.items():
+            if getattr(self, option) not in (None, *choices):
+                raise InputError(f"The {option.replace('_', ' ')} must be one of: {', '.join(choices)}.")
+        if self.header_row is not None and (type(self.header_row) is not int or self.header_row < 0):
+            raise InputError("The header row must be a line number, or 0 if the file has no header.")
+        if not isinstance(self.sheet, str | None):
+            raise InputError("Choose the sheet by its name.")
+
+
+@dataclass(frozen=True)
+class Limits:
+    """The largest input the reader accepts."""
+
+    max_bytes: int = 100_000_000
+    max_rows: int = 2_000_000
+    max_columns: int = 1_000
+    max_unpacked_bytes: int = 250_000_000
+
+    def check_bytes(self, size: int) -> None:
+        if size > self.max_bytes:
+            raise InputError(
+                f"The file is larger than the limit of {self.max_bytes / 1e6:g} MB. "
+                "Save only the rows and columns you need."
+            )
+
+    def check_shape(self, rows: int = 0, columns: int = 0) -> None:
+        for count, limit, what in (rows, self.max_rows, "rows"), (columns, self.max_columns, "columns"):
+            if count > limit:
+                raise InputError(f"The table has more than the limit of {limit:,} {what}. Save fewer {what}.")

@@ -1,0 +1,157 @@
+"""Leaves out the rows that are not observations, and says why."""
+
+import math
+import re
+from functools import reduce
+from itertools import pairwise
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from lsq_core.errors import InputError
+from lsq_core.reading.cells import is_comment, match_number
+from lsq_core.reading.grid import Grid, Layout, Report, Row, quoted
+
+_TAIL_ROWS = 200
+_TOTAL = re.compile(
+    r"((grand|sub|overall|column) ?)?(totals?|sums?|means?|averages?|avg|median|summe|gesamt|gesamtsumme|insgesamt"
+    r"|gesamtergebnis|mittelwert|durchschnitt|somme|moyenne|totale|totaal|suma|promedio|итого|合计|合計)"
+    r"\.?( ?\(.*\))? ?[:=]?",
+    re.IGNORECASE,
+)
+# These end a table only in the company of a total: Max may be a person and SD a state.
+_STATISTIC = re.compile(
+    r"(min|max)(imum)?|n|count|s\.?d|sem?|var(iance)?|st(d|andard)?\.? ?(dev|err)\w*|std", re.I
+)
+
+
+def keep_observations(grid: Grid, layout: Layout, report: Report) -> None:
+    _report_preamble(layout, report)
+    keep = np.ones(len(grid.lines), bool)
+
+    def leave_out(unwanted: np.ndarray, reason: str) -> None:
+        report.leave_out(grid.lines[unwanted & keep], reason)
+        keep[unwanted] = False
+
+    blank = reduce(np.logical_and, (pc.binary_length(column).to_numpy() == 0 for column in grid.columns))
+    leave_out(blank, "blank")
+    leave_out(_comments(grid, layout), "comment")
+    leave_out(_repeated_headers(grid, layout), "repeated header")
+    if second := _second_table(grid, layout, keep):
+        leave_out(grid.lines >= second, "another table")
+        report.notes.append(f"Another table starts at line {second:,}. To read it, make that the header row.")
+    for reason, lines in _footer(grid, layout, np.flatnonzero(keep)[-_TAIL_ROWS:]).items():
+        leave_out(np.isin(grid.lines, lines), reason)
+    if not keep.any():
+        raise InputError("The file has no rows of data. Check the header row and the separator.")
+    grid.keep(keep)
+
+
+def _report_preamble(layout: Layout, report: Report) -> None:
+    reasons: dict[str, list[int]] = {}
+    for row in layout.preamble:
+        if row.line != layout.header_line:
+            place = "units or second header" if row.line > layout.header_line > 0 else "title"
+            reason = "blank" if not row.filled else "comment" if row.is_comment else place
+            reasons.setdefault(reason, []).append(row.line)
+    for reason, lines in reasons.items():
+        report.leave_out(lines, reason)
+    numeric = [row.line for row in layout.preamble if len(row.values) > 1 and row.line != layout.header_line]
+    if len(numeric) > 1:
+        report.notes.append(
+            f"Lines {numeric[0]} to {numeric[-1]} hold numbers but lie above the table, and were left out. "
+            "To read them, choose their header row."
+        )
+
+
+def _comments(grid: Grid, layout: Layout) -> np.ndarray:
+    first = grid.columns[0]
+    marked = pc.starts_with(first, "#").to_numpy().copy()
+    if marked.any():
+        texts = [text for text in first.filter(marked).unique().to_pylist() if is_comment(text)]
+        marked &= pc.is_in(first, pa.array(texts, pa.string())).to_numpy()
+        if 0 not in layout.value_columns:  # a label may start with # too, but then numbers follow it
+            for position in layout.value_columns & set(range(len(grid.columns))):
+                marked &= ~pc.match_substring_regex(grid.columns[position], r"^\W*\d").to_numpy()
+    return marked
+
+
+def _repeated_headers(grid: Grid, layout: Layout) -> np.ndarray:
+    """Joining files end to end repeats their header."""
+    named = [pair for pair in zip(grid.columns, layout.names, strict=False) if pair[1]]
+    repeated = np.full(len(grid.lines), len(named) > 1 and bool(layout.value_columns))
+    for column, name in named:
+        if repeated.any():
+            repeated &= pc.equal(column, name).to_numpy()
+    return repeated
+
+
+def _second_table(grid: Grid, layout: Layout, keep: np.ndarray) -> int | None:
+    """The line of a different header that follows a gap or a title and has numbers below it."""
+    kept = np.flatnonzero(keep)
+    after_gap = np.flatnonzero(np.diff(grid.lines[kept[:-1]]) > 1)[:_TAIL_ROWS] + 1
+    near = np.unique(np.minimum(after_gap[:, None] + np.arange(3), len(kept) - 1))
+    rows = grid.rows(kept[near])
+    for row, following in pairwise(rows):
+        names_values = len(row.words & layout.value_columns) >= min(2, len(layout.value_columns)) > 0
+        heads_gap = len(layout.value_columns) > 1 or row.line in grid.lines[kept[after_gap]]
+        if names_values and heads_gap and len(row.words) > 1 and not row.values and following.values:
+            return row.line
+    return None
+
+
+def _footer(grid: Grid, layout: Layout, tail: np.ndarray) -> dict[str, list[int]]:
+    """The lines of the totals and footnotes that end the table."""
+    if not layout.value_columns:
+        return {}
+    footer: dict[str, list[int]] = {"totals": [], "footnote": []}
+    statistics: list[int] = []
+    for count, row in zip(tail[:0:-1], grid.rows(tail)[:0:-1], strict=True):
+        label = row.cells[min(row.words)] if row.words else ""
+        if not row.values & layout.value_columns:
+            labelled = row.words - layout.value_columns and len(row.filled) == len(row.cells) > 1
+            if labelled and len(label.split()) < 4 and not label.endswith(":") and not footer["footnote"]:
+                break
+            if row.words:
+                footer["footnote"].append(row.line)
+        elif _is_total(grid, row, label) or _adds_up(grid, row, count):
+            footer["totals"] += [*statistics, row.line]
+            statistics = []
+        elif _STATISTIC.fullmatch(label.rstrip(":.")):
+            (footer["totals"] if min(row.words) in layout.value_columns else statistics).append(row.line)
+        else:
+            break
+    return footer
+
+
+def _is_total(grid: Grid, row: Row, label: str) -> bool:
+    # A label that recurs is a category, such as a size of "average".
+    return (
+        bool(_TOTAL.fullmatch(label)) and pc.sum(pc.equal(grid.columns[min(row.words)], label)).as_py() == 1
+    )
+
+
+def _adds_up(grid: Grid, row: Row, count: int) -> bool:
+    """Whether each number in the row is the sum of the `count` cells above it, however the row is labelled."""
+    if not 4 <= count <= _TAIL_ROWS * 10 or (len(row.values) < 2 and len(row.filled) == len(row.cells)):
+        return False
+
+    def adds_up(cells: list[str], decimal: str) -> bool:
+        *terms, total = (
+            float(number.plain.get(decimal, 0)) if (number := match_number(cell)) else 0 for cell in cells
+        )
+        return total != 0 and sum(map(bool, terms)) > 2 and math.isclose(sum(terms), total, rel_tol=1e-9)
+
+    columns = (grid.columns[position].slice(0, count + 1).to_pylist() for position in row.values)
+    return all(adds_up(cells, "point") or adds_up(cells, "comma") for cells in columns)
+
+
+def note_inner_totals(name: str, cells: pa.ChunkedArray, lines: np.ndarray, report: Report) -> None:
+    """A total among the rows may be a category, so it stays, with a warning."""
+    labels = pa.array(["Total", "TOTAL", "total", "Subtotal", "Grand Total", "Summe", "Gesamt", "Insgesamt"])
+    if (row := pc.index(pc.is_in(cells, labels), True).as_py()) >= 0:
+        report.notes.append(
+            f"Line {lines[row]:,} has {quoted(cells[row].as_py())} in {quoted(name)} and was kept. "
+            "If it sums other rows, remove it before fitting."
+        )

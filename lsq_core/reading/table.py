@@ -1,0 +1,73 @@
+"""The reader's entry point."""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from lsq_core.errors import InputError
+from lsq_core.reading.columns import build_frame
+from lsq_core.reading.grid import Layout, Report
+from lsq_core.reading.options import Limits, ReadOptions
+from lsq_core.reading.rows import keep_observations
+from lsq_core.reading.text import read_text
+from lsq_core.reading.workbook import OLD_OFFICE_SIGNATURE, ZIP_SIGNATURE, read_workbook
+
+
+@dataclass(frozen=True)
+class Table:
+    """A file's data, and an account of how it was read."""
+
+    frame: pd.DataFrame
+    lines: np.ndarray  # each row's line in the file or row in the sheet, from 1
+    notes: list[str]
+    assumed: ReadOptions  # None where an option does not apply
+    sheets: list[str]
+    left_out: list[tuple[int, int, str]]  # first line, last line, reason
+    strays: dict[str, list[tuple[int, str]]]  # by column: line and text of words among numbers or dates
+
+
+def read_table(
+    source: str | Path | bytes,
+    options: ReadOptions = ReadOptions(),  # noqa: B008 (frozen)
+    limits: Limits = Limits(),  # noqa: B008 (frozen)
+) -> Table:
+    """Read delimited text or an .xlsx workbook, given as a path or as its bytes.
+
+    Raises AmbiguityError if the file can be read in two ways, and InputError if it cannot be read.
+    """
+    data = source if isinstance(source, bytes) else _load(Path(source), limits)
+    limits.check_bytes(len(data))
+    report = Report()
+    sheets: list[str] = []
+    if data.startswith((ZIP_SIGNATURE, OLD_OFFICE_SIGNATURE)):
+        layout, grid, options, sheets = read_workbook(data, options, limits, report)
+    else:
+        layout, grid, options = read_text(data, options, limits, report)
+    del data
+    report.notes.append(_header_note(layout))
+    keep_observations(grid, layout, report)
+    limits.check_shape(rows=len(grid.lines))
+    frame, assumed = build_frame(grid, layout, replace(options, header_row=layout.header_line), report)
+    pa.default_memory_pool().release_unused()
+    return Table(frame, grid.lines, report.notes, assumed, sheets, sorted(report.left_out), report.strays)
+
+
+def _load(path: Path, limits: Limits) -> bytes:
+    try:
+        limits.check_bytes(path.stat().st_size)
+        with path.open("rb") as file:
+            return file.read(limits.max_bytes + 1)  # a pipe reports no size
+    except OSError as error:
+        raise InputError(
+            f"Cannot open {path}: {error.strerror}. Check the file's name and folder."
+        ) from error
+
+
+def _header_note(layout: Layout) -> str:
+    if not layout.header_line:
+        return "No header: the columns are numbered."
+    short = " It is one name short, as R writes it, so the first column was read as row names."
+    return f"Header: line {layout.header_line}." + (short if layout.has_row_names else "")

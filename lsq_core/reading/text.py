@@ -1,0 +1,203 @@
+"""Cuts delimited text into cells, keeping each row's line number."""
+
+import io
+import re
+from dataclasses import replace
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.csv
+
+from lsq_core.errors import InputError
+from lsq_core.reading.decoding import to_utf8
+from lsq_core.reading.grid import HEAD_ROWS, Grid, Layout, Report, Row
+from lsq_core.reading.layout import NO_TABLE, find_layout
+from lsq_core.reading.options import CHOICES, ENCODINGS, Limits, ReadOptions
+from lsq_core.reading.separator import Dialect, split_head
+
+_BLOCK_BYTES = 1 << 20
+_HEAD_CELLS = 30_000
+_MAX_LONG_ROWS = 10_000
+_LINE_END = r"\r\n|\r|\n"
+_TOO_MANY = "more values than the table has columns"
+
+
+def read_text(
+    data: bytes, options: ReadOptions, limits: Limits, report: Report
+) -> tuple[Layout, Grid, ReadOptions]:
+    data, encoding = to_utf8(data, options.encoding)
+    if not data or data.isspace():
+        raise InputError("The file is empty. Check that the export finished, and save it again.")
+    line_count = _count_lines(data)
+    limits.check_shape(rows=(line_count - HEAD_ROWS) // 2)  # allows a blank line after every row
+    head = _head(data, options.header_row or 0, limits)
+    dialect, rows = split_head([line.decode(errors="ignore") for line in head], options.separator)
+    layout = find_layout(rows, options.header_row, dialect.name)
+    limits.check_shape(columns=layout.width)
+    data_rows = [row for row in rows if row.line >= layout.first_line and row.filled and not row.is_comment]
+    if dialect.gap and 2 * sum(len(row.cells) == layout.width for row in data_rows) <= len(data_rows):
+        raise InputError(
+            f"{NO_TABLE} If spaces separate the columns, every row needs as many values as the rest."
+        )
+
+    # Rows may run on past the table, with empty cells or with too many.
+    widths = [len(row.cells) for row in data_rows if row.values]
+    width = min(max([layout.width, *widths]) + bool(dialect.gap), 2 * layout.width + 10)
+    if line_count * width > 2 * limits.max_bytes:
+        raise InputError("The table has too many cells, most of them empty. Save only the columns you need.")
+    start = sum(map(len, head[: layout.first_line - 1]))
+    body = memoryview(data)[start:]
+    if dialect.gap:
+        body = _squeeze_spaces(body, dialect)
+    elif any(f'{dialect.delimiter} "' in row.text for row in data_rows):
+        # Arrow sees a quote only at the very start of a cell.
+        body = re.sub(rb'(?<=[%s]) +(?="(?!"[^,;\t|\r\n]))' % dialect.delimiter.encode(), b"", body)
+    grid = _parse(body, dialect, layout, width, line_count, report)
+
+    report.notes.append(
+        f"Separator: {CHOICES['separator'][dialect.name].lower()}. Encoding: {ENCODINGS[encoding]}."
+    )
+    return layout, grid, replace(options, separator=dialect.name, encoding=encoding, sheet=None)
+
+
+def _count_lines(data: bytes) -> int:
+    returns = data.count(b"\r") - data.count(b"\r\n") if b"\r" in data else 0
+    return data.count(b"\n") + returns + (not data.endswith((b"\n", b"\r")))
+
+
+def _head(data: bytes, header_line: int, limits: Limits) -> list[bytes]:
+    """The first lines: fewer of them if they are wide."""
+    lines: list[bytes] = []
+    rows = cells = 0
+    for line in io.TextIOWrapper(io.BytesIO(data[: 4 * _BLOCK_BYTES]), "latin-1", newline=""):
+        if len(line) >= _BLOCK_BYTES:
+            raise InputError(
+                f"Line {len(lines) + 1} is over a million characters long. "
+                f"Use a table with one row per observation and at most {limits.max_columns:,} columns."
+            )
+        lines.append(line.encode("latin-1"))
+        if len(lines) > header_line and line.strip() and not line.startswith("#"):
+            rows += 1
+            cells += len(line) // 5
+        if rows >= HEAD_ROWS or (cells > _HEAD_CELLS and rows > 20) or len(lines) > 20 * HEAD_ROWS:
+            break
+    return lines
+
+
+def _squeeze_spaces(body: memoryview, dialect: Dialect) -> memoryview:
+    """Turn each gap into one delimiter, and drop the gaps that start a line."""
+    text = np.frombuffer(body, np.uint8)
+    squeezed, length = np.empty_like(text), 0
+    for start in range(0, len(text), _BLOCK_BYTES):
+        before, after = text[start - 1] if start else ord("\n"), text[start + _BLOCK_BYTES :][:1]
+        block = np.concatenate(
+            [[before], text[start : start + _BLOCK_BYTES], after if len(after) else [0]],
+            dtype=np.uint8,
+            casting="unsafe",
+        )
+        tab = block == ord("\t")
+        blank = tab | (block == ord(" "))
+        gap = blank[1:-1] & (blank[2:] | tab[1:-1] | (dialect.gap == 1))
+        repeated = blank[1:-1] & (blank | (block == ord("\n")) | (block == ord("\r")))[:-2]
+        kept = np.where(gap, np.uint8(ord(dialect.delimiter)), block[1:-1])[~repeated]
+        squeezed[length : length + len(kept)] = kept
+        length += len(kept)
+    return squeezed[:length].data
+
+
+def _parse(
+    body: bytes | memoryview, dialect: Dialect, layout: Layout, width: int, line_count: int, report: Report
+) -> Grid:
+    long_rows: dict[int, int] = {}  # the extra lines that each one spans, by record number
+
+    def skip_long_row(row: pyarrow.csv.InvalidRow) -> str:
+        long_rows[row.number - 1] = len(re.findall(_LINE_END, row.text))
+        return "skip" if len(long_rows) <= _MAX_LONG_ROWS else "error"
+
+    names = [str(position) for position in range(width)]
+    chunks: list[list[pa.Array]] = [[] for _ in names]
+    try:
+        for batch in pyarrow.csv.open_csv(
+            pa.BufferReader(pa.py_buffer(body)),
+            pyarrow.csv.ReadOptions(column_names=names, block_size=_BLOCK_BYTES, use_threads=False),
+            pyarrow.csv.ParseOptions(
+                delimiter=dialect.delimiter,
+                newlines_in_values=True,
+                ignore_empty_lines=False,
+                pad_short_rows=True,
+                invalid_row_handler=skip_long_row,
+            ),
+            pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string())),
+        ):
+            for column, cells in zip(chunks, batch.columns, strict=True):
+                column.append(pc.utf8_trim_whitespace(cells.fill_null("")))
+    except pa.ArrowInvalid as error:
+        line = layout.first_line + min(long_rows, default=sum(map(len, chunks[0])))
+        cause = f"many rows have {_TOO_MANY}" if long_rows else "a quotation mark is never closed"
+        raise InputError(
+            f"From about line {line:,} on, {cause}. Correct the file, or choose another separator."
+        ) from error
+    columns = [pa.chunked_array(column, pa.string()) for column in chunks]
+
+    parsed = np.ones(len(columns[0]) + len(long_rows), bool)
+    parsed[list(long_rows)] = False
+    spans = np.ones(len(parsed), np.int64)
+    spans[list(long_rows)] += np.array(list(long_rows.values()), np.int64)
+    if layout.first_line - 1 + spans.sum() != line_count:
+        for column in columns:
+            spans[parsed] += pc.count_substring_regex(column, _LINE_END).to_numpy()
+    lines = layout.first_line + np.cumsum(spans) - spans
+    grid = Grid(columns, lines[parsed])
+    _check_quotes(grid, spans[parsed], lines[~parsed & (spans > 1)], dialect, layout, report)
+    _leave_out_uneven_rows(grid, lines[~parsed], dialect, layout, report)
+    return grid
+
+
+def _check_quotes(
+    grid: Grid, spans: np.ndarray, long_rows: np.ndarray, dialect: Dialect, layout: Layout, report: Report
+) -> None:
+    """A quoted cell may span lines, but one that holds rows of the table comes from a stray quote."""
+    spanning = np.flatnonzero(spans > 1)
+    suspects = long_rows.tolist()
+    for row in grid.rows(np.sort(spanning[np.argsort(-spans[spanning], kind="stable")[:100]])):
+        for line in (line for cell in row.cells for line in cell.splitlines()[1:20]):
+            inner = Row(0, [cell.strip() for cell in line.split(dialect.delimiter)])
+            if len(inner.cells) >= layout.width > 1 and inner.values & layout.value_columns:
+                suspects.append(row.line)
+    if suspects:
+        raise InputError(
+            f"Line {min(suspects):,} opens a quotation mark that runs over the rows below it. Close or remove it."
+        )
+    if len(spanning):
+        report.notes.append(
+            f"A quoted cell runs over several lines, first at line {grid.lines[spanning[0]]:,}."
+        )
+
+
+def _leave_out_uneven_rows(
+    grid: Grid, long_rows: np.ndarray, dialect: Dialect, layout: Layout, report: Report
+) -> None:
+    """Drop rows whose values cannot be matched to columns: too many or, with no separator to mark a gap, too few."""
+
+    def filled(position: int) -> np.ndarray:
+        return pc.binary_length(grid.columns[position]).to_numpy() > 0
+
+    long, short = np.zeros((2, len(grid.lines)), bool)
+    while len(grid.columns) > layout.width:
+        long |= filled(-1)
+        grid.columns.pop()
+    if dialect.gap:
+        short = filled(0) & ~filled(-1)
+    comments = pc.starts_with(grid.columns[0], "#").to_numpy() & (long | short)
+    report.leave_out(grid.lines[comments], "comment")
+    for lines, reason in (
+        (np.union1d(long_rows, grid.lines[long & ~comments]), _TOO_MANY),
+        (grid.lines[short & ~comments], "fewer values than the table has columns"),
+    ):
+        report.leave_out(lines, reason)
+        if len(lines):
+            report.notes.append(
+                f"Rows with {reason} were left out: {len(lines):,}, first at line {lines[0]:,}."
+            )
+    grid.keep(~(long | short))
