@@ -39,14 +39,18 @@ def suggest_axes(frame: pd.DataFrame) -> tuple[str, str]:
 
     y = named("y", numeric) or (numeric[0] if len(numeric) == 1 else None)
     others = [name for name in usable if name != y]
-    x = named("x", others) or min(others, key=lambda name: (weakness[name], name not in times))
-    y = y or min((name for name in numeric if name != x), key=lambda name: (weakness[name], name in times))
+    x = named("x", others) if y or not times else None  # beside a time and no y, x is a position
+    x = x or min(others, key=lambda name: (weakness[name], name not in times, -_resolution(frame[name])))
+    if y:
+        return x, y
+    y = min((name for name in numeric if name != x), key=lambda name: (weakness[name], name in times))
     # A counter that has to be used is the x.
-    return (
-        (y, x)
-        if weakness[y] > max(weakness[x], 1) and x in numeric and not (named("x", [x]) or named("y", [y]))
-        else (x, y)
-    )
+    return (y, x) if weakness[y] > max(weakness[x], 1) and x in numeric and not named("x", [x]) else (x, y)
+
+
+def _resolution(column: pd.Series) -> int:
+    """Ranks a date and time above the date alone, and both above plain numbers."""
+    return column.head(1_000).nunique() if column.dtype.kind == "M" else 0
 
 
 def _weakness(name: str, column: pd.Series) -> int:
@@ -58,8 +62,6 @@ def _weakness(name: str, column: pd.Series) -> int:
     values = column.dropna().to_numpy()
     whole = bool(np.all(values == np.rint(values)))
     if whole and values[0] in (0, 1) and np.all(np.diff(values) == 1) and not _TIME_NAME.match(name):
-        return 2
-    if whole and name.startswith("column ") and np.all(np.diff(values) > 0) and values[0] in (0, 1):
         return 2
     levels = len(pd.unique(values))
     grouping = whole and levels <= _FEW_LEVELS and len(values) >= 4 * levels

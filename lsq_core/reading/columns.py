@@ -42,11 +42,11 @@ def build_frame(
         for position, name in names.items()
     }
     grid.columns.clear()  # each column's text is freed as soon as it is converted
-    marks = [
-        mark
-        for column in columns.values()
+    marks = {
+        position: mark
+        for position, column in columns.items()
         if isinstance(column, NumberColumn) and (mark := column.own_decimal())
-    ]
+    }
     orders = {
         order
         for column in columns.values()
@@ -58,8 +58,13 @@ def build_frame(
     for position, name in names.items():
         column, previous_days, days = columns.pop(position), days, None
         if isinstance(column, NumberColumn):
-            decimal = options.decimal or column.settle_decimal(set(marks), options.separator)
+            elsewhere = {mark for other, mark in marks.items() if other != position}
+            decimal = options.decimal or column.settle_decimal(elsewhere, options.separator)
             used_marks += [decimal] if decimal else []
+            if column.ambiguous and decimal:
+                _note_reading(
+                    column, decimal, decimal in marks.values() or options.separator == "comma", report
+                )
             frame[name] = _numbers(column, decimal or "point", grid.stored.get(position), codes, report)
         elif isinstance(column, DateColumn):
             order = (options.date_order or column.settle_order(orders)) if column.unordered else None
@@ -119,12 +124,7 @@ def _numbers(
     if stored is not None:
         values = np.where(np.isnan(stored), values, stored)
         whole = whole and bool(np.all(values == np.rint(values)))
-    if column.ambiguous:
-        line, text = column.example()
-        if column.own_decimal() != decimal:
-            report.notes.append(
-                f"In {name}, {quoted(text)} at line {line:,} was read as {meaning(text, decimal)}."
-            )
+
     if column.mixes_percent:
         report.notes.append(f"Only some cells of {name} have a % sign. 42% was read as 42, and 0.42 as 0.42.")
     elif column.unit:
@@ -134,6 +134,15 @@ def _numbers(
         report.notes.append(f"{name} was read as dates written without separators, year first.")
         return dates
     return values.astype(np.int64) if whole and np.all(np.abs(values) <= 2**53) else values
+
+
+def _note_reading(column: NumberColumn, decimal: str, well_founded: bool, report: Report) -> None:
+    """Show what became of a number such as 1,234, unless its mark is plainly the file's decimal mark."""
+    line, text = column.example()
+    if not well_founded or "." not in meaning(text, decimal):
+        report.notes.append(
+            f"In {quoted(column.name)}, {quoted(text)} at line {line:,} was read as {meaning(text, decimal)}."
+        )
 
 
 def _dates(

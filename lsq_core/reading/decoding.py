@@ -1,6 +1,7 @@
 """Turns a file's bytes into UTF-8, and refuses what is not text."""
 
 import codecs
+import math
 import re
 
 from charset_normalizer import from_bytes
@@ -18,15 +19,18 @@ _SAVE_AS_TABLE = "Save the data as CSV or as an Excel workbook (.xlsx)."
 def to_utf8(data: bytes, encoding: str | None) -> tuple[bytes, str]:
     """The text without its byte-order mark, and the key in ENCODINGS that it was read by."""
     candidates = [encoding] if encoding else _CANDIDATES
-    # Tables are full of digits and signs, which the detector's default threshold takes for noise.
-    match = from_bytes(data, cp_isolation=candidates, threshold=10, preemptive_behaviour=False).best()
-    if match is None:
+    # The detector's scores take a table's signs for noise, and prefer "âˆ’1" to "−1". So no match is dropped for
+    # its score, and the first candidate that fits is used.
+    matches = from_bytes(data, cp_isolation=candidates, threshold=math.inf, preemptive_behaviour=False)
+    fitting = {codecs.lookup(name).name: match for match in matches for name in match.could_be_from_charset}
+    try:
+        used = next(name for name in candidates if name in fitting)
+        text = (data if used == "utf-8" else fitting[used].output()).removeprefix(codecs.BOM_UTF8)
+    except (StopIteration, UnicodeError):
         tried = ENCODINGS[encoding] if encoding else "UTF-8, UTF-16 or Windows-1252"
         raise InputError(
             f"The file is binary, or its text is not {tried}. Choose its encoding. {_SAVE_AS_TABLE}"
-        )
-    used = encoding or codecs.lookup(match.encoding).name
-    text = (data if used == "utf-8" else match.output()).removeprefix(codecs.BOM_UTF8)
+        ) from None
     head = text[:10_000]
     if len(_CONTROL_CHARACTER.findall(head)) > 1 + len(head) / 50:
         raise InputError(

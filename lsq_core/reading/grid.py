@@ -40,6 +40,11 @@ class Row:
     def words(self) -> frozenset[int]:
         return self._positions(Kind.WORD)
 
+    @property
+    def could_name_columns(self) -> bool:
+        names = {self.cells[position] for position in self.words}
+        return len(names) == len(self.words) > 1 and not self.values and not self.is_comment
+
     def _positions(self, wanted: Kind) -> frozenset[int]:
         return frozenset(position for position, kind in enumerate(self.kinds) if kind is wanted)
 
@@ -65,6 +70,8 @@ class Grid:
     lines: np.ndarray
     # By column, the numbers that a workbook stores as numbers (NaN elsewhere): no decimal mark applies to them.
     stored: dict[int, np.ndarray] = field(default_factory=dict)
+
+    short_lines: np.ndarray = field(default_factory=lambda: np.empty(0, int))  # rows that stop early
 
     def rows(self, positions: np.ndarray) -> list[Row]:
         first = int(positions.min(initial=len(self.lines)))  # take() would copy the whole of a chunked column

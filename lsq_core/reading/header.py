@@ -28,7 +28,9 @@ def choose_header(
     nearest = [row for row in above if re.search(r"\w", "".join(row.cells))][-1:]
     if nearest and is_units(nearest[0]):
         nearest += above[: above.index(nearest[0])][-1:]
-    candidates = [row for row in above if (not row.is_comment or row in nearest) and distinct_names(row)]
+    skipped = {row.line for row in above if len(row.values) == 1 and len(row.filled) == 2}  # Gain, 2
+    skipped |= {row.line for row in above if row.is_comment and row not in nearest}
+    candidates = [row for row in above if row.line not in skipped and distinct_names(row)]
     if not candidates:
         return None
     # A comment is the header only for want of a better one. A bare row may be data that has no numbers.
@@ -44,8 +46,10 @@ def choose_header(
     if len(used) > 2:
         return max(reversed(named), key=lambda row: (not row.values, distinct_names(row)))
     # With two columns, a title that has a comma in it or a line such as "Operator, Ann" is as wide as the header.
-    has_labels = len(value_columns) == 1 and len(named) == 2
-    return named[1] if has_labels and all(re.fullmatch(r"\w+", cell) for cell in named[1].cells) else named[0]
+    # The lower of two rows is data if it may have a label in it, and symbols (t, x) if units follow.
+    has_symbols = len(named) < len(block) and all(len(cell) < 3 for cell in named[0].cells)
+    upper = len(named) == 2 and (len(value_columns) == 1 or has_symbols)
+    return named[1] if upper and all(re.fullmatch(r"\w+", cell) for cell in named[1].cells) else named[0]
 
 
 def is_units(row: Row) -> bool:

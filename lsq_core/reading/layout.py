@@ -40,14 +40,23 @@ def find_layout(rows: list[Row], header_line: int | None, separator: str | None)
     for position in reversed(range(start)):
         row = below[position]
         if row.values & value_columns and (not spaced or len(row.cells) == width):
-            if not _is_detail(row, below[position + 1], value_columns, used, below[:position]):
-                start = position
+            if _is_detail(row, below[position + 1], value_columns, used, below[:position]):
+                break
+            start = position
         elif row.words and not row.is_comment and not _interrupts(below, position, used, body[0]):
             break
     above, first = below[:start], below[start]
     if header_line is None:
         header = choose_header(above, used, value_columns, width, spaced)
-        if (not header or header.is_comment) and _is_numeric_header(first, below[start + 1 :], value_columns):
+        weak = not header or header.is_comment or 2 * len(header.filled) <= len(first.filled)
+        rest = below[start + 1 :]
+        # A title with a comma in it, or a row of group names, may lie above a header of years.
+        apart = (
+            not header or header.line < first.line - 1 or len(set(header.cells) - {""}) < len(first.filled)
+        )
+        if ((weak or apart) and _names_periods(first, rest)) or (
+            weak and _is_numeric_header(first, rest, value_columns)
+        ):
             header = first
     if header:
         # Between the header and the first numbers lie units, or rows of data that have no numbers.
@@ -56,6 +65,8 @@ def find_layout(rows: list[Row], header_line: int | None, separator: str | None)
             row for row in later if row.line >= first.line or _is_sparse_data(row, used, value_columns)
         )
 
+    if spaced and not header and len(value_columns) == 1 and width > 3:
+        raise InputError(NO_TABLE)  # sentences that happen to be as long as each other
     layout = Layout(first.line, width, value_columns, preamble=[row for row in rows if row.line < first.line])
     if header:
         layout.header_line, layout.names = header.line, names_in(header, width, spaced)
@@ -74,7 +85,7 @@ def _surest_rows(rows: list[Row], spaced: bool) -> list[Row]:
     blocks: list[list[Row]] = [[rows[0]]]
     headings = {tuple(rows[0].cells)}
     for previous, row in pairwise(rows):
-        if len(row.words) > 1 and not row.values and not row.is_comment:
+        if row.could_name_columns:
             after_gap = row.line > previous.line + 1 or len(previous.filled) == 1
             if after_gap and typical[0] <= row.words and tuple(row.cells) not in headings:
                 blocks.append([])
@@ -113,24 +124,29 @@ def _is_sparse_data(row: Row, used: set[int], value_columns: frozenset[int]) -> 
     return not row.words or (labelled and len(row.words & value_columns) <= 1) or bool(row.values)
 
 
+def _cells_under(row: Row, below: list[Row]) -> list[str]:
+    return [other.cells[position] for other in below[:50] for position in sorted(row.values & other.values)]
+
+
+def _names_periods(row: Row, below: list[Row]) -> bool:
+    """Whether a row names its columns by year or date, as in "country, 1990, 2000"."""
+    cells, others = [row.cells[position] for position in row.values], _cells_under(row, below)
+    if len(cells) < 2 or len(set(cells)) < len(cells) or not all(map(_PERIOD.fullmatch, cells)):
+        return False
+    if all(map(str.isdigit, cells)):  # years run in order; counts near 2,000 do not
+        steps = {int(b) - int(a) for a, b in pairwise(row.cells[position] for position in sorted(row.values))}
+        if min(steps) < 0 < max(steps):
+            return False
+    return 2 * sum(bool(_PERIOD.fullmatch(cell)) for cell in others) < len(others)
+
+
 def _is_numeric_header(row: Row, below: list[Row], value_columns: frozenset[int]) -> bool:
-    """Whether a first row that has numbers in it names the columns: "dose, 1, 2" or "country, 1990, 2000"."""
+    """Whether a first row that has numbers in it names the columns, as in "dose, 1, 2"."""
     if not below:
         return False
     if row.words & value_columns:
         return True
-    positions = sorted(row.values)
-    cells = [row.cells[position] for position in positions]
-    others = [
-        other.cells[position] for other in below[:20] for position in positions if position in other.values
-    ]
-
-    if (
-        len(cells) > 1
-        and all(map(_PERIOD.fullmatch, cells))
-        and 2 * sum(bool(_PERIOD.fullmatch(cell)) for cell in others) < len(others)
-    ):
-        return True
+    cells, others = [row.cells[position] for position in sorted(row.values)], _cells_under(row, below)
     if cells != [str(count) for count in range(len(cells))]:
         return False
     # pandas numbers the columns of an unnamed frame, and leaves the name of the index blank.

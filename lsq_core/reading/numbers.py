@@ -45,15 +45,15 @@ class NumberColumn:
             return own
         marks = {"comma" if "," in self.shapes.texts[code] else "point" for code in self.ambiguous}
         if own:
-            # One 1.5 typed among 1,234 and 2,345 does not make them thousands, nor one 1,5 among points.
-            doubtful = sum(self.shapes.counts[code] for code in self.ambiguous)
-            outnumbered = (
-                marks != {own} and self.votes[own] == 1 and doubtful > 3 and not self._groups_thousands()
+            # One 1.5 typed among 1,234 and 2,345 does not show that their commas group thousands.
+            lone = self.votes[own] == 1 and self.shapes.counts[self.ambiguous].sum() > 3
+            contested = len(self.votes) > 1 or (
+                lone and own not in elsewhere and not self._groups_thousands()
             )
-            if len(marks) == 1 and outnumbered and separator == "comma" and own == "comma":
-                return "point"
-            if marks == {own} or not (outnumbered or len(self.votes) > 1):
+            if marks == {own} or not contested:
                 return own
+            if separator == "comma":
+                return "point"
             raise self._question()
         if separator == "comma" and marks == {"point"}:
             if elsewhere != {"comma"}:

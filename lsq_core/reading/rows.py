@@ -46,6 +46,10 @@ def keep_observations(grid: Grid, layout: Layout, report: Report) -> None:
     if not keep.any():
         raise InputError("The file has no rows of data. Check the header row and the separator.")
     grid.keep(keep)
+    if len(short := grid.short_lines[np.isin(grid.short_lines, grid.lines)]):
+        report.notes.append(
+            f"Rows that stop short of the last column were read as missing the rest: {len(short):,}, first at line {short[0]:,}."
+        )
 
 
 def _report_preamble(layout: Layout, report: Report) -> None:
@@ -57,7 +61,11 @@ def _report_preamble(layout: Layout, report: Report) -> None:
             reasons.setdefault(reason, []).append(row.line)
     for reason, lines in reasons.items():
         report.leave_out(lines, reason)
-    numeric = [row.line for row in layout.preamble if len(row.values) > 1 and row.line != layout.header_line]
+    numeric = [
+        row.line
+        for row in layout.preamble
+        if row.values >= layout.value_columns > frozenset() and row.line != layout.header_line
+    ]
     if len(numeric) > 1:
         report.notes.append(
             f"Lines {numeric[0]} to {numeric[-1]} hold numbers but lie above the table, and were left out. "
@@ -95,8 +103,10 @@ def _second_table(grid: Grid, layout: Layout, keep: np.ndarray) -> int | None:
     rows = grid.rows(kept[near])
     for row, following in pairwise(rows):
         names_values = len(row.words & layout.value_columns) >= min(2, len(layout.value_columns)) > 0
-        heads_gap = len(layout.value_columns) > 1 or row.line in grid.lines[kept[after_gap]]
-        if names_values and heads_gap and len(row.words) > 1 and not row.values and following.values:
+        heads_gap = len(layout.value_columns) > 1 or (
+            len(after_gap) < 5 and row.line in grid.lines[kept[after_gap]]
+        )
+        if names_values and heads_gap and row.could_name_columns and following.values:
             return row.line
     return None
 
@@ -106,20 +116,27 @@ def _footer(grid: Grid, layout: Layout, tail: np.ndarray) -> dict[str, list[int]
     if not layout.value_columns:
         return {}
     footer: dict[str, list[int]] = {"totals": [], "footnote": []}
-    statistics: list[int] = []
-    for count, row in zip(tail[:0:-1], grid.rows(tail)[:0:-1], strict=True):
+    undecided: list[int] = []  # labelled rows that are a summary if a total or a gap lies above them
+    rows = grid.rows(tail)
+    for count, row, previous in zip(tail[:0:-1], rows[:0:-1], rows[-2::-1], strict=True):
         label = row.cells[min(row.words)] if row.words else ""
+        misplaced = bool(row.words) and row.filled[0] in row.words & layout.value_columns
+        wordy = len(label.split()) > 3 or ":" in label
+        after_gap = row.line > previous.line + 1
         if not row.values & layout.value_columns:
-            labelled = row.words - layout.value_columns and len(row.filled) == len(row.cells) > 1
-            if labelled and len(label.split()) < 4 and not label.endswith(":") and not footer["footnote"]:
-                break
-            if row.words:
-                footer["footnote"].append(row.line)
+            if label[:1].isalpha() and not (misplaced or wordy or after_gap or _TOTAL.fullmatch(label)):
+                undecided.append(row.line)
+            elif row.words:
+                footer["footnote"] += [*undecided, row.line]
+                undecided = []
         elif _is_total(grid, row, label) or _adds_up(grid, row, count):
-            footer["totals"] += [*statistics, row.line]
-            statistics = []
-        elif _STATISTIC.fullmatch(label.rstrip(":.")):
-            (footer["totals"] if min(row.words) in layout.value_columns else statistics).append(row.line)
+            footer["totals"] += [*undecided, row.line]
+            undecided = []
+        elif misplaced and (wordy or after_gap):
+            footer["footnote"] += [*undecided, row.line]
+            undecided = []
+        elif misplaced or _STATISTIC.fullmatch(label.rstrip(":.")):
+            undecided.append(row.line)
         else:
             break
     return footer
@@ -134,7 +151,7 @@ def _is_total(grid: Grid, row: Row, label: str) -> bool:
 
 def _adds_up(grid: Grid, row: Row, count: int) -> bool:
     """Whether each number in the row is the sum of the `count` cells above it, however the row is labelled."""
-    if not 4 <= count <= _TAIL_ROWS * 10 or (len(row.values) < 2 and len(row.filled) == len(row.cells)):
+    if not 4 <= count <= _TAIL_ROWS * 10 or (len(row.values) < 2 and (row.words or len(row.cells) < 2)):
         return False
 
     def adds_up(cells: list[str], decimal: str) -> bool:

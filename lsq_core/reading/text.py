@@ -80,7 +80,11 @@ def _head(data: bytes, header_line: int, limits: Limits) -> list[bytes]:
         if len(lines) > header_line and line.strip() and not line.startswith("#"):
             rows += 1
             cells += len(line) // 5
-        if rows >= HEAD_ROWS or (cells > _HEAD_CELLS and rows > 20) or len(lines) > 20 * HEAD_ROWS:
+        if (
+            rows >= HEAD_ROWS
+            or (rows > 3 and cells * min(rows, 20) > 20 * _HEAD_CELLS)
+            or len(lines) > 20 * HEAD_ROWS
+        ):
             break
     return lines
 
@@ -113,8 +117,12 @@ def _parse(
 
     def skip_long_row(row: pyarrow.csv.InvalidRow) -> str:
         long_rows[row.number - 1] = len(re.findall(_LINE_END, row.text))
+        if row.text.startswith("# "):
+            comments.append(row.number - 1)
         return "skip" if len(long_rows) <= _MAX_LONG_ROWS else "error"
 
+    short: list[np.ndarray] = []
+    comments: list[int] = []
     names = [str(position) for position in range(width)]
     chunks: list[list[pa.Array]] = [[] for _ in names]
     try:
@@ -130,6 +138,7 @@ def _parse(
             ),
             pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string())),
         ):
+            short.append(batch.column(layout.width - 1).is_null().to_numpy(zero_copy_only=False))
             for column, cells in zip(chunks, batch.columns, strict=True):
                 column.append(pc.utf8_trim_whitespace(cells.fill_null("")))
     except pa.ArrowInvalid as error:
@@ -148,9 +157,10 @@ def _parse(
         for column in columns:
             spans[parsed] += pc.count_substring_regex(column, _LINE_END).to_numpy()
     lines = layout.first_line + np.cumsum(spans) - spans
-    grid = Grid(columns, lines[parsed])
+    grid = Grid(columns, lines[parsed], short_lines=lines[parsed][np.concatenate(short)])
+    report.leave_out(lines[comments], "comment")
     _check_quotes(grid, spans[parsed], lines[~parsed & (spans > 1)], dialect, layout, report)
-    _leave_out_uneven_rows(grid, lines[~parsed], dialect, layout, report)
+    _leave_out_uneven_rows(grid, np.setdiff1d(lines[~parsed], lines[comments]), dialect, layout, report)
     return grid
 
 

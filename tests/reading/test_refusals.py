@@ -1,0 +1,69 @@
+import gzip
+
+import numpy as np
+import pytest
+
+from lsq_core.errors import InputError
+from lsq_core.reading import Limits, ReadOptions, read_table
+
+TABLE = b"x,y,z\n1,2,3\n4,5,6\n"
+
+
+@pytest.mark.parametrize(
+    ("data", "message"),
+    [
+        (b"", "empty"),
+        (b"\xef\xbb\xbf \r\n", "empty"),
+        (b"x,y\n", "no rows of data"),
+        (np.random.default_rng(1).bytes(5_000), "binary"),
+        (gzip.compress(TABLE, mtime=0), "binary"),
+        (b"\xd0\xcf\x11\xe0" + bytes(600), r"old \(.xls\)"),
+        (b'[{"x": 1, "y": 2},\n{"x": 2, "y": 3}]', "JSON"),
+        (b"<html>\n<td>1</td>", "HTML"),
+        (
+            b"It was the best of times, it was the worst.\nIn 1775 there were 2 kings, and so on.\nThe end.\n",
+            "No table",
+        ),
+        (b"Dear Sir,\nI have 3 cats.\nYou have 4 dogs.\nYours, Ann\n", "No table"),
+        (b"x,y\n1,5,2,25\n2,5,3,75\n", "Line 2 has 4 values"),
+        (b'x,y,size\n1,2,"5 inch\n2,3,a\n3,4,b\n', "Line 2 opens a quotation mark"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_bad_files(data, message):
+    with pytest.raises(InputError, match=message):
+        read_table(data)
+
+
+def test_limits(tmp_path):
+    path = tmp_path / "named-wrongly.xlsx"
+    path.write_bytes(TABLE)
+    exact = {"max_bytes": len(TABLE), "max_rows": 2, "max_columns": 3}
+    assert read_table(path, limits=Limits(**exact)).frame["z"].tolist() == [3, 6]
+    for limit, value in exact.items():
+        with pytest.raises(InputError, match="limit of"):
+            read_table(path, limits=Limits(**{limit: value - 1}))
+
+
+def test_missing_file(tmp_path):
+    with pytest.raises(InputError, match="Cannot open"):
+        read_table(tmp_path / "absent.csv")
+
+
+@pytest.mark.parametrize(
+    "option",
+    [
+        {"separator": ","},
+        {"decimal": []},
+        {"encoding": "rot13"},
+        {"date_order": "dmy"},
+        {"sheet": 1},
+        {"header_row": -1},
+        {"header_row": "1"},
+        {"header_row": 3},
+        {"header_row": 99},
+    ],
+)
+def test_bad_options(option):
+    with pytest.raises(InputError):
+        read_table(TABLE, ReadOptions(**option))
