@@ -8,11 +8,11 @@ import pandas as pd
 from lsq_core.errors import InputError
 
 _ID_NAME = re.compile(
-    r"(?i:^(unnamed.*|#|no\.?|nr\.?|index|idx|obs|row ?(names?|number)?|rank|rep(licate)?|subject|participant)$"
-    r"|(^|[\W_])(id|code|zip|fips)$|^id[\W_])|[a-z]I[dD]$"
+    r"(?i:^(unnamed.*|#|no\.?|nr\.?|index|idx|obs|row ?(names?|number)?|rank|rep(licate)?|subject)$"
+    r"|^participant$|(^|[\W_])(id|code|zip|fips)$|^id[\W_])|[a-z]I[dD]$"
 )
 _TIME_NAME = re.compile(
-    r"^(t|(decimal |elapsed )?(time|date|year|day|hour|second|minute|week|zeit|jahr)s?)($|[\W_])", re.I
+    r"(?i)(t|(decimal |elapsed )?(time|date|year|day|hour|second|minute|week|zeit|jahr)s?)($|[\W_])"
 )
 _FEW_LEVELS = 12
 

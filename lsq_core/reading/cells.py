@@ -12,8 +12,8 @@ MISSING = frozenset(
 
 _PREFIXED_UNIT = r"[kcmdnpµμuMGh]?(?:m|g|s|l|L|V|A|W|J|N|Pa|Hz|Ω|mol|M|Wh|eV|bar|K|F|T)"
 _NAMED_UNIT = (
-    r"[°º] ?[CFK]?|[℃℉‰C]|(?i:deg(?:rees?)? ?[CFK]?|secs?|seconds?|mins?|minutes?|h|hrs?|hours?|d|days?|weeks?"
-    r"|mo|months?|yrs?|years?|in|inch(?:es)?|ft|mi|miles?|mph|lbs?|oz|ha|pp[mb]|rpm|bpm|db|psi|atm|mmHg|rad"
+    r"[°º] ?[CFK]?|[℃℉‰C]|(?i:deg(?:rees?)? ?[CFK]?|secs?|seconds?|mins?|minutes?|h|hrs?|hours?|d|days?"
+    r"|weeks?|mo|months?|yrs?|years?|in|inch(?:es)?|ft|mi|miles?|mph|lbs?|oz|ha|pp[mb]|rpm|bpm|db|psi|atm|mmHg|rad"
     r"|k?cal|volts?|amps?|ohms?|met(?:er|re)s?|grams?|USD|EUR|GBP|CHF|kr|zł)"
 )
 _ONE_UNIT = rf"(?:{_PREFIXED_UNIT}|{_NAMED_UNIT})(?:\^?-?[123]|[²³])?"
@@ -82,7 +82,7 @@ _DATES = [
         r"(?P<year>\d{4})[-/M](?P<month>\d\d)",
         r"(?P<month>\d\d?)/(?P<year>\d{4})",
         r"(?P<year>\d{4})[- ]?Q(?P<quarter>\d)",
-        rf"{_MONTH}[- ](?P<year>\d{{4}})",
+        rf"{_MONTH}[- ](?P<year>\d{{4}}|(?<=-)\d\d)",  # Excel writes a month as Jan-24
         _TIME,
     )
 ]

@@ -8,21 +8,19 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from lsq_core.reading.cells import MISSING, is_missing, match_date, match_number
+from lsq_core.reading.cells import is_missing, match_date, match_number
 from lsq_core.reading.dates import DateColumn, compact_dates, spell
 from lsq_core.reading.grid import Grid, Layout, Report, quoted
 from lsq_core.reading.header import tidy_names
+from lsq_core.reading.labels import read_labels
 from lsq_core.reading.numbers import NumberColumn, meaning
 from lsq_core.reading.options import ReadOptions
-from lsq_core.reading.rows import note_inner_totals
 from lsq_core.reading.sentinels import declared_codes, remove_codes
 from lsq_core.reading.shapes import Shapes
 
 MAX_LISTED_STRAYS = 100
 _SAMPLE_CELLS = 100
 _DATE_NAME = re.compile(r"date|datum|fecha|yyyymm|^year$|^month$|^day$", re.IGNORECASE)
-
-Column = NumberColumn | DateColumn | pa.ChunkedArray
 
 
 def build_frame(
@@ -54,7 +52,9 @@ def build_frame(
     }
     codes = declared_codes(layout.preamble)
     frame: dict[str, np.ndarray | pd.Series] = {}
-    used_marks, used_orders, days = [], [], None
+    used_marks: list[str] = []
+    used_orders: list[str] = []
+    days = None
     for position, name in names.items():
         column, previous_days, days = columns.pop(position), days, None
         if isinstance(column, NumberColumn):
@@ -72,8 +72,7 @@ def build_frame(
             frame[name] = dates = _dates(column, order, previous_days, report)
             days = None if column.has("hour") or dates.dtype.kind != "M" else np.asarray(dates)
         else:
-            note_inner_totals(name, column, grid.lines, report)
-            frame[name] = _text(column)
+            frame[name] = read_labels(name, column, grid.lines, report)
     if used_marks:
         report.notes.append(f"Decimal mark: {' in some columns, '.join(dict.fromkeys(used_marks))}.")
     decimal = used_marks[0] if used_marks else options.decimal or ("point" if options.separator else None)
@@ -83,7 +82,7 @@ def build_frame(
 
 def _classify(
     name: str, cells: pa.ChunkedArray, stored: np.ndarray | None, lines: np.ndarray, report: Report
-) -> Column:
+) -> NumberColumn | DateColumn | pa.ChunkedArray:
     filled = np.flatnonzero(pc.binary_length(cells).to_numpy())
     spread = np.random.default_rng(0).choice(filled, min(len(filled), _SAMPLE_CELLS), replace=False)
     sample = [text for row in spread if not is_missing(text := cells[row].as_py())]
@@ -133,6 +132,8 @@ def _numbers(
     if _DATE_NAME.search(column.name) and (dates := compact_dates(values)) is not None:
         report.notes.append(f"{name} was read as dates written without separators, year first.")
         return dates
+    if re.fullmatch("date|datum", column.name, re.IGNORECASE) and 20_000 < np.fmin.reduce(values) < 60_000:
+        report.notes.append(f"{name} looks like a spreadsheet's count of days, and was read as numbers.")
     return values.astype(np.int64) if whole and np.all(np.abs(values) <= 2**53) else values
 
 
@@ -153,7 +154,7 @@ def _dates(
     unread = np.isnat(values)
     if not _mostly(~unread, unread & column.shapes.present(), column.shapes.cells):
         report.notes.append(f"{name} was read as text: too many of its cells are not real dates.")
-        return _text(column.shapes.cells)
+        return read_labels(column.name, column.shapes.cells, column.lines, report)
     _report_strays(column, unread, "date", report)
     if column.is_clock and days is not None:
         report.notes.append(f"The times in {name} were joined to the dates on their left.")
@@ -174,7 +175,7 @@ def _dates(
 def _report_strays(
     column: NumberColumn | DateColumn, unread: np.ndarray, wanted: str, report: Report
 ) -> None:
-    rows = np.flatnonzero(unread & column.shapes.present()) if unread.any() else []
+    rows = np.flatnonzero(unread & column.shapes.present())
     if len(rows):
         strays = [
             (int(column.lines[row]), column.shapes.cells[row].as_py()[:200])
@@ -190,11 +191,3 @@ def _report_strays(
             f"{quoted(column.name)} has {count} {quoted(strays[0][1])} at line {strays[0][0]:,}. "
             "A fit that uses the column leaves such rows out."
         )
-
-
-def _text(cells: pa.ChunkedArray) -> pd.Series:
-    missing = pc.is_in(pc.ascii_lower(cells), pa.array(MISSING))
-    if not pc.all(pc.string_is_ascii(cells)).as_py():
-        # An accent is one character or two, depending on the system; a category must not split over that.
-        cells = pc.utf8_normalize(cells, "NFC")
-    return pd.Series(pc.if_else(missing, None, cells), dtype="str")

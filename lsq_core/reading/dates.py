@@ -26,8 +26,8 @@ class DateColumn:
         self.doubtful_row: int | None = None  # the first that the two orders read differently
         for code, rows, digits in shapes.groups(self.unordered):
             left, right = (_field(self.matches[code], digits, side) for side in ("left", "right"))
-            self.votes += {"day-first": np.sum((left > 12) & (right <= 12))}
-            self.votes += {"month-first": np.sum((right > 12) & (left <= 12))}
+            self.votes += {"day-first": int(np.sum((left > 12) & (right <= 12)))}
+            self.votes += {"month-first": int(np.sum((right > 12) & (left <= 12)))}
             doubtful = rows[(left != right) & (np.maximum(left, right) <= 12) & (np.minimum(left, right) > 0)]
             if len(doubtful) and (self.doubtful_row is None or doubtful[0] < self.doubtful_row):
                 self.doubtful_row = int(doubtful[0])

@@ -68,7 +68,7 @@ class Grid:
 
     columns: list[pa.ChunkedArray]
     lines: np.ndarray
-    # By column, the numbers that a workbook stores as numbers (NaN elsewhere): no decimal mark applies to them.
+    # By column, what a workbook stores as numbers (NaN elsewhere). No decimal mark applies to these.
     stored: dict[int, np.ndarray] = field(default_factory=dict)
 
     short_lines: np.ndarray = field(default_factory=lambda: np.empty(0, int))  # rows that stop early

@@ -45,7 +45,7 @@ def choose_header(
     named = [row for row in block if not is_units(row)] or block[-1:]
     if len(used) > 2:
         return max(reversed(named), key=lambda row: (not row.values, distinct_names(row)))
-    # With two columns, a title that has a comma in it or a line such as "Operator, Ann" is as wide as the header.
+    # With two columns, a title with a comma or a line such as "Operator, Ann" is as wide as the header.
     # The lower of two rows is data if it may have a label in it, and symbols (t, x) if units follow.
     has_symbols = len(named) < len(block) and all(len(cell) < 3 for cell in named[0].cells)
     upper = len(named) == 2 and (len(value_columns) == 1 or has_symbols)

@@ -108,7 +108,7 @@ def _is_detail(
 
 
 def _interrupts(rows: list[Row], position: int, used: set[int], typical: Row) -> bool:
-    """Whether a row with no numbers lies among the data: it is too bare for a header and has data above it."""
+    """Whether a row with no numbers is among the data: too bare for a header, with data above it."""
     return (
         position > 0
         and len(rows[position].filled) < len(used)
@@ -154,7 +154,8 @@ def _is_numeric_header(row: Row, below: list[Row], value_columns: frozenset[int]
         return True
     if len(cells) == len(row.cells) > 1 and not any(cell.lstrip("-").isdigit() for cell in others):
         raise AmbiguityError(
-            f"Line {row.line} ({quoted(', '.join(cells))}) could number the columns or be data. Choose which.",
+            f"Line {row.line} ({quoted(', '.join(cells))}) could number the columns or be data. "
+            "Choose which.",
             "header_row",
             {row.line: f"Line {row.line} names the columns", 0: f"Line {row.line} is data"},
         )
@@ -179,7 +180,8 @@ def _align_names(layout: Layout, body: list[Row], separator: str | None, chosen:
         and not (distinct and data[0].text.startswith('"'))
     ):
         raise InputError(
-            f"Line {data[0].line} has {len(data[0].cells)} values but the header has {len(layout.names)} names. "
+            f"Line {data[0].line} has {len(data[0].cells)} values but the header has "
+            f"{len(layout.names)} names. "
             "If commas mark decimals or thousands as well as columns, save the file with semicolons or tabs. "
             f"If not, set the header row to {layout.header_line}."
         )

@@ -39,7 +39,7 @@ class NumberColumn:
         return max(self.votes, key=lambda decimal: (self.votes[decimal], decimal == "point"), default=None)
 
     def settle_decimal(self, elsewhere: set[str], separator: str | None) -> str | None:
-        """The mark shown by this column, else by the other columns, else by the separator. None if no matter."""
+        """The mark shown by this column, the other columns or the separator. None if it cannot matter."""
         own = self.own_decimal()
         if not self.ambiguous:
             return own

@@ -11,12 +11,13 @@ import pyarrow.compute as pc
 
 from lsq_core.errors import InputError
 from lsq_core.reading.cells import is_comment, match_number
-from lsq_core.reading.grid import Grid, Layout, Report, Row, quoted
+from lsq_core.reading.grid import Grid, Layout, Report, Row
 
 _TAIL_ROWS = 200
 _TOTAL = re.compile(
-    r"((grand|sub|overall|column) ?)?(totals?|sums?|means?|averages?|avg|median|summe|gesamt|gesamtsumme|insgesamt"
-    r"|gesamtergebnis|mittelwert|durchschnitt|somme|moyenne|totale|totaal|suma|promedio|итого|合计|合計)"
+    r"((grand|sub|overall|column) ?)?(totals?|sums?|means?|averages?|avg|median|summe|gesamt|insgesamt"
+    r"|gesamtsumme|gesamtergebnis|mittelwert|durchschnitt"
+    r"|somme|moyenne|totale|totaal|suma|promedio|итого|合计|合計)"
     r"\.?( ?\(.*\))? ?[:=]?",
     re.IGNORECASE,
 )
@@ -41,14 +42,15 @@ def keep_observations(grid: Grid, layout: Layout, report: Report) -> None:
     if second := _second_table(grid, layout, keep):
         leave_out(grid.lines >= second, "another table")
         report.notes.append(f"Another table starts at line {second:,}. To read it, make that the header row.")
-    for reason, lines in _footer(grid, layout, np.flatnonzero(keep)[-_TAIL_ROWS:]).items():
+    for reason, lines in _footer(grid, layout, np.flatnonzero(keep)[-_TAIL_ROWS:], report).items():
         leave_out(np.isin(grid.lines, lines), reason)
     if not keep.any():
         raise InputError("The file has no rows of data. Check the header row and the separator.")
     grid.keep(keep)
     if len(short := grid.short_lines[np.isin(grid.short_lines, grid.lines)]):
         report.notes.append(
-            f"Rows that stop short of the last column were read as missing the rest: {len(short):,}, first at line {short[0]:,}."
+            f"Rows that stop short of the last column were read as missing the rest: "
+            f"{len(short):,}, first at line {short[0]:,}."
         )
 
 
@@ -111,7 +113,7 @@ def _second_table(grid: Grid, layout: Layout, keep: np.ndarray) -> int | None:
     return None
 
 
-def _footer(grid: Grid, layout: Layout, tail: np.ndarray) -> dict[str, list[int]]:
+def _footer(grid: Grid, layout: Layout, tail: np.ndarray, report: Report) -> dict[str, list[int]]:
     """The lines of the totals and footnotes that end the table."""
     if not layout.value_columns:
         return {}
@@ -130,6 +132,8 @@ def _footer(grid: Grid, layout: Layout, tail: np.ndarray) -> dict[str, list[int]
                 footer["footnote"] += [*undecided, row.line]
                 undecided = []
         elif _is_total(grid, row, label) or _adds_up(grid, row, count):
+            if not label:
+                report.notes.append(f"Line {row.line:,} is the sum of the rows above it, and was left out.")
             footer["totals"] += [*undecided, row.line]
             undecided = []
         elif misplaced and (wordy or after_gap):
@@ -150,7 +154,7 @@ def _is_total(grid: Grid, row: Row, label: str) -> bool:
 
 
 def _adds_up(grid: Grid, row: Row, count: int) -> bool:
-    """Whether each number in the row is the sum of the `count` cells above it, however the row is labelled."""
+    """Whether each number in the row is the sum of the `count` cells above it."""
     if not 4 <= count <= _TAIL_ROWS * 10 or (len(row.values) < 2 and (row.words or len(row.cells) < 2)):
         return False
 
@@ -162,13 +166,3 @@ def _adds_up(grid: Grid, row: Row, count: int) -> bool:
 
     columns = (grid.columns[position].slice(0, count + 1).to_pylist() for position in row.values)
     return all(adds_up(cells, "point") or adds_up(cells, "comma") for cells in columns)
-
-
-def note_inner_totals(name: str, cells: pa.ChunkedArray, lines: np.ndarray, report: Report) -> None:
-    """A total among the rows may be a category, so it stays, with a warning."""
-    labels = pa.array(["Total", "TOTAL", "total", "Subtotal", "Grand Total", "Summe", "Gesamt", "Insgesamt"])
-    if (row := pc.index(pc.is_in(cells, labels), True).as_py()) >= 0:
-        report.notes.append(
-            f"Line {lines[row]:,} has {quoted(cells[row].as_py())} in {quoted(name)} and was kept. "
-            "If it sums other rows, remove it before fitting."
-        )

@@ -38,12 +38,12 @@ def declared_codes(preamble: list[Row]) -> set[float]:
 
 
 def remove_codes(name: str, values: np.ndarray, codes: set[float], report: Report) -> None:
-    """Blank the declared codes in place. An undeclared one could be a measurement, so it only gets a warning."""
+    """Blank the declared codes in place. An undeclared one may be a measurement, so it only gets a note."""
     for code in sorted(codes):
         if count := np.count_nonzero(values == code):
             values[values == code] = np.nan
             report.notes.append(
-                f"In {quoted(name)}, {code:g} was read as missing, as the file says ({count:,} in all)."
+                f"In {quoted(name)}, {code:g} was read as missing, as declared ({count:,} in all)."
             )
     for extreme in dict.fromkeys([np.fmin.reduce(values), np.fmax.reduce(values)]):
         if extreme in _USUAL_CODES and np.all(~(np.abs(values[values != extreme]) > abs(extreme) / 2)):

@@ -82,14 +82,21 @@ def _best(splits: dict[Dialect, list[Row]]) -> Dialect:
     )
     if not delimited or not spaced:
         return delimited or spaced or next(iter(splits))
+    if not data[spaced]:
+        return delimited
     # Spaces occur inside cells too, so they win only where the other separator plainly fails.
-    rows = data[delimited]
-    too_few = 2 * len(rows) < len(data[spaced])
-    joined = 2 * sum(map(_has_joined_numbers, rows)) > len(rows) and characters_read(
-        spaced
-    ) > characters_read(delimited)
-    padded = delimited.name == "tab" and _evenness(rows) < len(rows) <= len(data[spaced])
-    return spaced if too_few or joined or padded else delimited
+    rows, spaced_rows = data[delimited], data[spaced]
+    above = [
+        row for row in splits[spaced] if row.words and not row.values and row.line < spaced_rows[:2][-1].line
+    ]
+    named = bool(above) and len(above[-1].cells) == len(spaced_rows[0].cells)
+    too_few = 2 * len(rows) < len(spaced_rows)
+    aligned_by_tabs = delimited.name == "tab" and _evenness(rows) < len(rows) <= len(spaced_rows)
+    cuts_numbers = characters_read(spaced) > characters_read(delimited) and (
+        2 * sum(map(_has_joined_numbers, rows)) > len(rows)
+        or (named and delimited.delimiter not in above[-1].text)
+    )
+    return spaced if too_few or cuts_numbers or (aligned_by_tabs and named) else delimited
 
 
 def _data_rows(rows: list[Row], dialect: Dialect) -> list[Row]:
@@ -119,8 +126,8 @@ def _check_not_one_column(rows: list[Row]) -> None:
     if one_word and pairs and all(re.fullmatch(r"-?\d+(,\d+)?", row.text.strip()) for row in data):
         left, right = pairs[0].cells
         raise AmbiguityError(
-            f"Line {pairs[0].line}: {quoted(f'{left},{right}')} could be two numbers, or one with a decimal comma. "
-            "Choose which.",
+            f"Line {pairs[0].line}: {quoted(f'{left},{right}')} could be two numbers, "
+            "or one with a decimal comma. Choose which.",
             "separator",
             {"comma": f"Two columns: {left} and {right}", "semicolon": f"One column: {left}.{right}"},
         )

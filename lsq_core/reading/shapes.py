@@ -1,7 +1,7 @@
 """Parses a column at array speed by grouping its cells by shape.
 
 A cell's shape is its text with the digits blanked: $12,345 and $67,890 are both $11,111. A million cells have
-a handful of shapes, so each shape is matched once in Python, and numpy then picks the digits out of its cells.
+a handful of shapes, so each is matched once in Python, and numpy then picks the digits out of its cells.
 """
 
 from collections.abc import Container, Iterator

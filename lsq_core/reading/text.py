@@ -47,7 +47,7 @@ def read_text(
     if line_count * width > 2 * limits.max_bytes:
         raise InputError("The table has too many cells, most of them empty. Save only the columns you need.")
     start = sum(map(len, head[: layout.first_line - 1]))
-    body = memoryview(data)[start:]
+    body: bytes | memoryview = memoryview(data)[start:]
     if dialect.gap:
         body = _squeeze_spaces(body, dialect)
     elif any(f'{dialect.delimiter} "' in row.text for row in data_rows):
@@ -89,17 +89,15 @@ def _head(data: bytes, header_line: int, limits: Limits) -> list[bytes]:
     return lines
 
 
-def _squeeze_spaces(body: memoryview, dialect: Dialect) -> memoryview:
+def _squeeze_spaces(body: bytes | memoryview, dialect: Dialect) -> memoryview:
     """Turn each gap into one delimiter, and drop the gaps that start a line."""
     text = np.frombuffer(body, np.uint8)
     squeezed, length = np.empty_like(text), 0
     for start in range(0, len(text), _BLOCK_BYTES):
-        before, after = text[start - 1] if start else ord("\n"), text[start + _BLOCK_BYTES :][:1]
-        block = np.concatenate(
-            [[before], text[start : start + _BLOCK_BYTES], after if len(after) else [0]],
-            dtype=np.uint8,
-            casting="unsafe",
-        )
+        # The block comes with one byte of context on either side.
+        before = body[start - 1 : start] if start else b"\n"
+        padded = b"".join([before, body[start : start + _BLOCK_BYTES + 1], b"\n"])
+        block = np.frombuffer(padded, np.uint8)[: _BLOCK_BYTES + 2]
         tab = block == ord("\t")
         blank = tab | (block == ord(" "))
         gap = blank[1:-1] & (blank[2:] | tab[1:-1] | (dialect.gap == 1))
@@ -121,7 +119,7 @@ def _parse(
             comments.append(row.number - 1)
         return "skip" if len(long_rows) <= _MAX_LONG_ROWS else "error"
 
-    short: list[np.ndarray] = []
+    short = [np.empty(0, bool)]
     comments: list[int] = []
     names = [str(position) for position in range(width)]
     chunks: list[list[pa.Array]] = [[] for _ in names]
@@ -177,7 +175,8 @@ def _check_quotes(
                 suspects.append(row.line)
     if suspects:
         raise InputError(
-            f"Line {min(suspects):,} opens a quotation mark that runs over the rows below it. Close or remove it."
+            f"Line {min(suspects):,} opens a quotation mark that runs over the rows below it. "
+            "Close or remove it."
         )
     if len(spanning):
         report.notes.append(
@@ -188,7 +187,7 @@ def _check_quotes(
 def _leave_out_uneven_rows(
     grid: Grid, long_rows: np.ndarray, dialect: Dialect, layout: Layout, report: Report
 ) -> None:
-    """Drop rows whose values cannot be matched to columns: too many or, with no separator to mark a gap, too few."""
+    """Drop rows with too many values or, where only spaces separate them, too few to place."""
 
     def filled(position: int) -> np.ndarray:
         return pc.binary_length(grid.columns[position]).to_numpy() > 0

@@ -56,7 +56,8 @@ def _check_archive(data: bytes, limits: Limits) -> None:
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         if "xl/workbook.xml" not in archive.namelist():
             raise InputError(
-                f"The file is an archive or a document, not an .xlsx workbook. Unpack it, or: {_SAVE_AGAIN}"
+                "The file is a zip archive or a document, not an .xlsx workbook. "
+                "Unpack it, or save the data as .xlsx or CSV."
             )
         if sum(member.file_size for member in archive.infolist()) > limits.max_unpacked_bytes:
             raise InputError(
@@ -77,8 +78,9 @@ def _check_archive(data: bytes, limits: Limits) -> None:
             )
             if rows * width * _BYTES_PER_CELL > limits.max_unpacked_bytes:
                 raise InputError(
-                    f"A sheet has cells as far out as column {letters.decode()} and row {rows:,}, which is past "
-                    "the limit on a workbook's size. Copy the table to a new workbook, or save it as CSV."
+                    f"A sheet has cells as far out as column {letters.decode()} and row {rows:,}, "
+                    "which is past the limit on a workbook's size. "
+                    "Copy the table to a new workbook, or save it as CSV."
                 )
 
 

@@ -173,6 +173,7 @@ def test_asks_when_the_file_does_not_settle_it(text, option, readings):
         (["1-Feb-98", "March 5, 2024"], "1998-02-01"),
         (["2024-02", "2024M03"], "2024-02-01"),
         (["2024-Q2", "2024-Q3"], "2024-04-01"),
+        (["Feb-24", "Mar-24"], "2024-02-01"),
         (["20240201", "20240202"], "2024-02-01"),
         (["10:30:00", "11:00:00"], "1970-01-01 10:30"),
     ],
@@ -283,3 +284,18 @@ def test_a_table_can_be_stored():
     account = {key: value for key, value in asdict(table).items() if key not in ("frame", "lines")}
     assert json.loads(json.dumps(account))["strays"] == {"y": [[6, "oops"]]}
     assert table.lines.dtype == np.int64
+
+
+@pytest.mark.parametrize(
+    ("text", "note"),
+    [
+        ("group,x\nwt,1\nWT,2\n", "“wt” and “WT” count as different"),
+        ("group,x\na,1\nTotal,1\nb,2\n", "Line 3 has “Total”"),
+        ("date,x\n45296,1\n45297,2\n", "count of days"),
+        ("x,y\n" + ROWS + "10,18\n", "Line 6 is the sum"),
+        ("x,y,z\n1,2,3\n4,5\n6,7,8\n", "missing the rest: 1, first at line 3"),
+        ('x,y\n"1,234",1\n950,2\n', "“1,234” at line 2 was read as 1234"),
+    ],
+)
+def test_doubts_are_noted(text, note):
+    assert note in " ".join(read(text).notes)

@@ -21,7 +21,7 @@ TABLE = b"x,y,z\n1,2,3\n4,5,6\n"
         (b'[{"x": 1, "y": 2},\n{"x": 2, "y": 3}]', "JSON"),
         (b"<html>\n<td>1</td>", "HTML"),
         (
-            b"It was the best of times, it was the worst.\nIn 1775 there were 2 kings, and so on.\nThe end.\n",
+            b"It was the best, it was the worst.\nIn 1775 there were 2 kings, and so on.\nThe end.\n",
             "No table",
         ),
         (b"Dear Sir,\nI have 3 cats.\nYou have 4 dogs.\nYours, Ann\n", "No table"),
