@@ -79,6 +79,8 @@ class Grid:
         return [Row(int(line), cells) for line, *cells in zip(self.lines[positions], *columns, strict=True)]
 
     def keep(self, wanted: np.ndarray) -> None:
+        if wanted.all():
+            return
         count = int(wanted.sum())
         for position, column in enumerate(self.columns):
             self.columns[position] = column.slice(0, count) if wanted[:count].all() else column.filter(wanted)

@@ -52,7 +52,15 @@ def read_table(
     limits.check_shape(rows=len(grid.lines))
     frame, assumed = build_frame(grid, layout, replace(options, header_row=layout.header_line), report)
     pa.default_memory_pool().release_unused()
-    return Table(frame, grid.lines, report.notes, assumed, sheets, sorted(report.left_out), report.strays)
+    return Table(
+        frame,
+        grid.lines.astype(np.int64),
+        report.notes,
+        assumed,
+        sheets,
+        sorted(report.left_out),
+        report.strays,
+    )
 
 
 def _load(path: Path, limits: Limits) -> bytes:

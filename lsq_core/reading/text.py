@@ -149,12 +149,12 @@ def _parse(
 
     parsed = np.ones(len(columns[0]) + len(long_rows), bool)
     parsed[list(long_rows)] = False
-    spans = np.ones(len(parsed), np.int64)
-    spans[list(long_rows)] += np.array(list(long_rows.values()), np.int64)
+    spans = np.ones(len(parsed), np.int32)
+    spans[list(long_rows)] += np.array(list(long_rows.values()), np.int32)
     if layout.first_line - 1 + spans.sum() != line_count:
         for column in columns:
             spans[parsed] += pc.count_substring_regex(column, _LINE_END).to_numpy()
-    lines = layout.first_line + np.cumsum(spans) - spans
+    lines = layout.first_line + np.cumsum(spans, dtype=np.int32) - spans
     grid = Grid(columns, lines[parsed], short_lines=lines[parsed][np.concatenate(short)])
     report.leave_out(lines[comments], "comment")
     _check_quotes(grid, spans[parsed], lines[~parsed & (spans > 1)], dialect, layout, report)
