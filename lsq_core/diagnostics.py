@@ -1,0 +1,62 @@
+"""Residual diagnostics, as R's `plot(lm)` computes them. A curve is treated by its tangent model."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.special import ndtri
+
+from lsq_core.common import Array
+from lsq_core.fitting import Fit
+
+SHOWN_ROWS = 2_000
+
+
+@dataclass(frozen=True)
+class Diagnostics:
+    """One entry a row. The last three are NaN in a perfect fit, and for a row that alone fixes a parameter."""
+
+    fitted: Array
+    residuals: Array
+    leverage: Array
+    standardized: Array
+    cooks_distance: Array
+    normal_scores: Array  # where each standardized residual would fall in a normal sample
+
+
+def diagnose(fit: Fit) -> Diagnostics:
+    problem = fit.problem
+    leverage = fit.prediction_variance(problem.x) * (1 if problem.weights is None else problem.weights)
+    free = np.where((leverage < 1 - 1e-10) & (not fit.is_perfect), 1 - leverage, np.nan)
+    standardized = problem.weigh(fit.residuals) / (fit.noise * np.sqrt(free))
+    cooks = standardized**2 * leverage / (problem.p * free)
+
+    count = int(np.isfinite(standardized).sum())
+    offset = 3 / 8 if count <= 10 else 1 / 2  # R's ppoints
+    scores = np.full(problem.n, np.nan)
+    scores[np.argsort(standardized)[:count]] = ndtri(
+        (np.arange(1, count + 1) - offset) / (count + 1 - 2 * offset)
+    )
+    return Diagnostics(problem.y - fit.residuals, fit.residuals, leverage, standardized, cooks, scores)
+
+
+def cook_contour(distance: float, leverage: Array, parameters: int) -> Array:
+    """The standardized residual at which a row of this leverage has this Cook's distance."""
+    return np.sqrt(distance * parameters * (1 - leverage) / leverage)
+
+
+def quartile_line(standardized: Array) -> tuple[float, float]:
+    """Intercept and slope of R's `qqline`."""
+    low, high = np.quantile(standardized[np.isfinite(standardized)], [0.25, 0.75])
+    return float(low + high) / 2, float((high - low) / (2 * ndtri(0.75)))
+
+
+def rows_to_show(*columns: Array) -> np.ndarray:
+    """All rows, or a fixed random sample that keeps each column's extremes."""
+    n = len(columns[0])
+    if n <= SHOWN_ROWS:
+        return np.arange(n)
+    each_end = 20
+    ends = [np.argpartition(np.nan_to_num(column), [each_end, n - each_end]) for column in columns]
+    extremes = np.unique([np.r_[order[:each_end], order[-each_end:]] for order in ends])
+    sample = np.random.default_rng(0).choice(n, SHOWN_ROWS, replace=False)
+    return np.sort(np.r_[extremes, sample[~np.isin(sample, extremes)]][:SHOWN_ROWS])

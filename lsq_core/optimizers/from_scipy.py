@@ -1,0 +1,121 @@
+"""SciPy's optimizers, run to their limit and made to leave a trail."""
+
+import warnings
+
+import numpy as np
+from scipy import optimize
+
+from lsq_core.common import Array
+from lsq_core.optimizers.objective import History, Objective, Settings
+
+# A line search that gives up is an outcome here, which the judge puts into words.
+warnings.filterwarnings("ignore", category=RuntimeWarning, module=r"scipy\.optimize")
+
+
+def brent(objective: Objective, settings: Settings) -> History:
+    """R's `optimize`. The bracket is the nearest point tried on each side of the best so far."""
+    history = History([])
+    (low, high), best, lowest = settings.interval, None, np.inf
+
+    def height(point: float) -> float:
+        nonlocal low, high, best, lowest
+        ssq = objective.ssq(np.array([point]))
+        if best is None:
+            best, lowest = point, ssq
+        elif ssq <= lowest:
+            low, high = (best, high) if point >= best else (low, best)
+            best, lowest = point, ssq
+        else:
+            low, high = (low, point) if point >= best else (point, high)
+        history.path.append(np.array([best]))
+        history.shapes.append(np.array([[low], [high]]))
+        return ssq
+
+    options = {"xatol": 1e-20 * (high - low), "maxiter": settings.max_iterations + 1}
+    optimize.minimize_scalar(height, bounds=settings.interval, method="bounded", options=options)
+    return history
+
+
+def _with_gradient(method: str, objective: Objective, settings: Settings) -> History:
+    path = [settings.start]
+    # SciPy's tolerance is absolute, and so would depend on the units of y.
+    flat = 1e-13 * np.abs(objective.gradient(settings.start)).max()
+    objective.evaluations = 0
+    optimize.minimize(
+        objective.ssq,
+        settings.start,
+        jac=objective.gradient,
+        method=method,
+        callback=lambda point: _record_until_still(path, point),
+        options={"gtol": flat, "maxiter": settings.max_iterations},
+    )
+    return History(path)
+
+
+def _record_until_still(path: list[Array], point: Array) -> None:
+    if (np.abs(point - path[-1]) <= 1e-14 * np.abs(point)).all():
+        raise StopIteration
+    path.append(point.copy())
+
+
+def bfgs(objective: Objective, settings: Settings) -> History:
+    return _with_gradient("BFGS", objective, settings)
+
+
+def conjugate_gradient(objective: Objective, settings: Settings) -> History:
+    return _with_gradient("CG", objective, settings)
+
+
+def nelder_mead(objective: Objective, settings: Settings) -> History:
+    """SciPy reports only the best corner, so the simplex is rebuilt from the points it tries."""
+    start, size = settings.start, len(settings.start)
+    # R's first simplex. SciPy's is 0.00025 wide at zero, and spends dozens of steps just growing.
+    first = np.vstack([start, start + 0.1 * (np.abs(start).max() or 1) * np.eye(size)])
+    tried: list[tuple[float, Array]] = []
+    simplex: list[tuple[float, Array]] = []
+    history = History([start], [first])
+
+    def height(point: Array) -> float:
+        ssq = objective.ssq(point)
+        (simplex if len(simplex) <= size else tried).append((ssq, point))
+        return ssq
+
+    def record(point: Array) -> None:
+        simplex.sort(key=lambda corner: corner[0])
+        if len(tried) > 2:  # reflection and contraction both failed, so the simplex shrank
+            simplex[1:] = tried[2:]
+        elif tried:
+            simplex[-1] = min(tried, key=lambda corner: corner[0])
+        tried.clear()
+        corners = np.array([corner for _, corner in simplex])
+        history.path.append(point)
+        history.shapes.append(corners)
+        heights = [ssq for ssq, _ in simplex]
+        if max(heights) - min(heights) <= 1e-15 * min(heights) + 1e-28 * opening and _is_small(corners):
+            raise StopIteration
+
+    opening = float(objective.problem.ssq(start))
+    options = {"initial_simplex": first, "xatol": 0, "fatol": 0, "maxiter": settings.max_iterations + 1}
+    optimize.minimize(height, start, method="Nelder-Mead", callback=record, options=options)
+    return history
+
+
+def _is_small(corners: Array) -> bool:
+    return bool(np.ptp(corners, axis=0).max() <= 1e-6 * np.abs(corners).max())
+
+
+def levenberg_marquardt(objective: Objective, settings: Settings) -> History:
+    """MINPACK has no callback, but it takes a Jacobian at each point that it accepts."""
+    path = [settings.start]
+
+    def note(point: Array) -> None:
+        if (point != path[-1]).any():
+            path.append(point.copy())
+
+    def jacobian(point: Array) -> Array:
+        note(point)
+        return objective.jacobian(point)
+
+    tight = {"ftol": 1e-15, "xtol": 1e-15, "gtol": 1e-15, "max_nfev": settings.max_iterations + 1}
+    note(optimize.least_squares(objective.residuals, settings.start, jacobian, method="lm", **tight).x)
+    return History(path)
