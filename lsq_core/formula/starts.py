@@ -64,9 +64,9 @@ def settle_linear(formula: "Formula", candidates: Array, x: Sequence[Array], y: 
     return candidates, np.where(np.isfinite(heights), heights, np.inf)
 
 
-def race(formula: "Formula", racers: Array, x: Sequence[Array], y: Array) -> Array:
+def race(formula: "Formula", racers: Array, x: Sequence[Array], y: Array, most_rows: int = 400) -> Array:
     """Send each start downhill on a sample of the rows, and return the one that ends lowest."""
-    rows = spread_rows(len(y), 4 * _SEARCH_ROWS)
+    rows = spread_rows(len(y), most_rows)
     few_x, few_y = [column[rows] for column in x], y[rows]
 
     def linearize(values: Array, _: np.ndarray) -> tuple[Array, Array]:

@@ -1,0 +1,193 @@
+"""The same fit to many samples: new noise about the truth, or the data's own rows drawn again.
+
+Each sample is solved for its offset z from the original fit, values + root·z. In those coordinates the
+original Jacobian is orthonormal, so the samples' normal equations are well conditioned.
+"""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from lsq_core.common import EPSILON, Array, blocks, lazy
+from lsq_core.descent import descend, inverse_cholesky, robust_step
+from lsq_core.errors import InputError
+from lsq_core.fitting import Fit
+from lsq_core.formula import Formula
+from lsq_core.grid import MAX_EVALUATIONS, REFIT_COST
+from lsq_core.work import checkpoint
+
+MAX_SAMPLES = 100_000
+_BLOCK_VALUES = 131_072
+_MAX_PRODUCTS = 8_000_000
+_SINGULAR = 1e-11  # share of a column's squared length that the earlier columns leave unexplained
+
+# For some samples: their offsets z, their SSQs, and L⁻¹ of their normal equations.
+Solved = tuple[Array, Array, Array]
+
+
+@dataclass(frozen=True, eq=False)
+class Samples:
+    """One row a sample, NaN if it cannot be fitted. Only the squared loss has standard errors."""
+
+    fit: Fit
+    values: Array
+    errors: Array
+
+    @lazy
+    def fitted(self) -> np.ndarray:
+        return ~np.isnan(self.values[:, 0])
+
+    @property
+    def failed(self) -> int:
+        return int((~self.fitted).sum())
+
+    def caught(self, truth: ArrayLike, level: float = 0.95) -> np.ndarray:
+        """Whether each sample's own Wald interval holds the truth, by parameter. False for failed samples."""
+        if not self.fit.problem.is_squares:
+            raise InputError("Intervals hold only for the squared loss. Switch to it.")
+        rounding = 16 * EPSILON * math.sqrt(self.fit.y_squares) * self.fit.reach  # all there is without noise
+        half_widths = math.sqrt(self.fit.critical_rise(level)) * self.errors + rounding
+        return np.abs(self.values - np.asarray(truth, dtype=float)) <= half_widths
+
+    def percentiles(self, level: float = 0.95) -> Array:
+        """The middle share `level` of the fitted samples, of shape (p, 2), as from R's `quantile`."""
+        if not 0 < level < 1:
+            raise InputError("The level must lie between 0 and 1, such as 0.95.")
+        if not self.fitted.any():
+            return np.full((self.values.shape[1], 2), np.nan)
+        return np.quantile(self.values[self.fitted], [(1 - level) / 2, (1 + level) / 2], axis=0).T
+
+
+def sample_again(fit: Fit, draw: Callable[[int], Array], count: int) -> Samples:
+    """Fit new responses at the same x. `draw(m)` returns the next m, of shape (m, n)."""
+    sampler = _Sampler(fit, count)
+    return sampler.collect(lambda size: sampler.solve(draw(size)))
+
+
+def bootstrap(fit: Fit, count: int, seed: float) -> Samples:
+    """Fit n rows drawn with replacement. A longer run with the same seed begins with the shorter one."""
+    if not math.isfinite(seed):
+        raise InputError("The seed must be a finite number.")
+    sampler, n = _Sampler(fit, count), fit.n
+    random = np.random.default_rng(int(seed) % 2**64)
+
+    def solve(size: int) -> Solved:
+        rows = random.integers(n, size=(size, n))
+        if fit.problem.is_quadratic:
+            return sampler.solve_counted(rows)
+        return sampler.solve(np.broadcast_to(fit.problem.y, rows.shape), rows)
+
+    return sampler.collect(solve)
+
+
+class _Sampler:
+    def __init__(self, fit: Fit, count: int) -> None:
+        if not (1 <= count <= MAX_SAMPLES and count == int(count)):
+            raise InputError(f"The number of samples must be a whole number from 1 to {MAX_SAMPLES:,}.")
+        most = MAX_EVALUATIONS // (fit.n * (1 if fit.problem.is_quadratic else REFIT_COST))
+        if count > most:
+            raise InputError(f"With {fit.n:,} rows this model allows up to {most:,} samples. Ask for fewer.")
+        self.fit, self.problem, self.count = fit, fit.problem, int(count)
+
+    def collect(self, solve: Callable[[int], Solved]) -> Samples:
+        fit, problem = self.fit, self.problem
+        values, errors = np.empty((2, self.count, problem.p))
+        with np.errstate(all="ignore"):
+            for part in blocks(self.count, _BLOCK_VALUES // (problem.n * problem.p)):
+                checkpoint(part.start / self.count)
+                offsets, ssq, inverse = solve(part.stop - part.start)
+                values[part] = fit.values + offsets @ fit.root.T
+                errors[part] = np.linalg.norm(inverse @ fit.root.T, axis=-2)
+                if not problem.errors_known:
+                    errors[part] *= np.sqrt(ssq / fit.df)[:, None]
+        failed = ~np.isfinite(values + errors).all(axis=1)
+        values[failed] = errors[failed] = np.nan
+        return Samples(fit, values, errors if problem.is_squares else errors * np.nan)
+
+    @lazy
+    def basis(self) -> Array:
+        """A linear model's orthonormal columns, of shape (p, n)."""
+        problem = self.problem
+        assert problem.design is not None
+        return problem.weigh(problem.linear.working_root.T @ problem.design.working(problem.x))
+
+    @lazy
+    def predicted(self) -> Array:
+        return self.fit.predict()
+
+    def solve(self, y: Array, rows: np.ndarray | None = None) -> Solved:
+        """Fit each row of `y`, using all of the data's rows or those that `rows` lists for it."""
+        problem, fit = self.problem, self.fit
+        if problem.is_quadratic:
+            residuals = problem.weigh(y - self.predicted)
+            offsets = residuals @ self.basis.T
+            return offsets, problem.loss.total(residuals - offsets @ self.basis), np.eye(problem.p)
+
+        def linearize(offsets: Array, running: np.ndarray) -> tuple[Array, Array]:
+            if isinstance(problem.model, Formula):
+                predicted, slopes = problem.model.linearize(fit.values + offsets @ fit.root.T, problem.x)
+                residuals, slopes = problem.weigh(y[running] - predicted), problem.weigh(fit.root.T @ slopes)
+            else:
+                residuals = problem.weigh(y[running] - self.predicted) - offsets @ self.basis
+                slopes = np.broadcast_to(self.basis, (len(offsets), *self.basis.shape))
+            if rows is None:
+                return residuals, slopes
+            return np.take_along_axis(residuals, rows[running], 1), np.take_along_axis(
+                slopes, rows[running, None], 2
+            )
+
+        every, offsets = np.arange(len(y)), np.zeros((len(y), problem.p))
+        if problem.design:
+            residuals, slopes = linearize(offsets, every)
+            inverse = _checked_inverse(slopes @ slopes.mT)
+            usable = np.isfinite(inverse).all(axis=(1, 2))
+            steps = robust_step(problem.loss, inverse[usable] @ slopes[usable], residuals[usable])
+            offsets[usable] = np.vecmat(steps, inverse[usable])
+            return offsets, np.zeros(len(y)), inverse
+        offsets, heights, settled = descend(linearize, offsets, problem.loss, tolerance=1e-12, rounds=200)
+        residuals, slopes = linearize(offsets, every)
+        inverse = _checked_inverse(slopes @ slopes.mT)
+        if problem.is_squares:  # a fit that runs off to infinity also slows down, but keeps a slope
+            effects = np.matvec(inverse, np.matvec(slopes, residuals))
+            settled = np.vecdot(effects, effects) <= 1e-6 * heights + 1e-24 * fit.y_squares
+        offsets[~settled] = np.nan
+        return offsets, heights, inverse
+
+    @lazy
+    def augmented(self) -> Array:
+        """The basis, then the residuals."""
+        return np.vstack([self.basis, self.problem.residuals(self.fit.values)])
+
+    @lazy
+    def products(self) -> Array:
+        """What each row adds to the normal equations, of shape (n, (p + 1)²)."""
+        return (self.augmented[:, None] * self.augmented).reshape(-1, self.problem.n).T
+
+    def solve_counted(self, rows: np.ndarray) -> Solved:
+        """Linear least squares needs only how often each row was drawn."""
+        (size, n), p = rows.shape, self.problem.p
+        rows += n * np.arange(size)[:, None]
+        counts = np.bincount(rows.ravel(), minlength=rows.size).reshape(size, n).astype(float)
+        if n * (p + 1) ** 2 <= _MAX_PRODUCTS:
+            gram = (counts @ self.products).reshape(size, p + 1, p + 1)
+        else:
+            gram = (counts[:, None] * self.augmented) @ self.augmented.T
+        inverse = _checked_inverse(gram[:, :p, :p])
+        effects = np.matvec(inverse, gram[:, :p, p])
+        return (
+            np.vecmat(effects, inverse),
+            np.maximum(gram[:, p, p] - np.vecdot(effects, effects), 0),
+            inverse,
+        )
+
+
+def _checked_inverse(gram: Array) -> Array:
+    """L⁻¹ of each matrix L·Lᵀ, or NaN where a sample cannot separate the parameters."""
+    inverse = inverse_cholesky(gram)
+    # The original columns have length 1, so one that has all but vanished counts as inseparable too.
+    inflation = np.einsum("ijj->ij", inverse) ** 2 * np.maximum(np.einsum("ijj->ij", gram), 1)
+    inverse[~((inflation > 0) & (inflation < 1 / _SINGULAR)).all(axis=1)] = np.nan
+    return inverse
