@@ -1,6 +1,7 @@
 """Grid search: the SSQ of every combination of evenly spaced parameter values."""
 
 import math
+import time
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -80,6 +81,7 @@ class Grid:
     anchor: Array  # where the parameters without an axis are held, or follow from
     bowl: Bowl | None = None
     refitted: Array | None = None  # all parameters by flat cell, where each cell was searched
+    seconds: float = 0.0
 
     @property
     def surface(self) -> Array:
@@ -187,6 +189,7 @@ def grid_search(
     To search only some parameters name them in `over`. The `others` are then "refit" at each cell or
     "hold" their best values, which a formula finds from `start`.
     """
+    began = time.perf_counter()
     varied = tuple(range(problem.p)) if over is None else tuple(map(problem.position, over))
     axes = _axes(problem, varied, ranges, points)
     if others not in ("refit", "hold"):
@@ -197,7 +200,9 @@ def grid_search(
             rise = bowl.rise([axis - bottom[k] for axis, k in zip(axes, varied, strict=True)])
         if not math.isfinite(rise.max()):
             raise InputError("The SSQ overflows in this window. Narrow the ranges.")
-        return Grid(problem, varied, axes, problem.linear.ssq, rise, bottom, bowl)
+        return Grid(
+            problem, varied, axes, problem.linear.ssq, rise, bottom, bowl, None, time.perf_counter() - began
+        )
 
     free = [k for k in range(problem.p) if k not in varied]
     refits = bool(free) and others == "refit"
@@ -227,7 +232,17 @@ def grid_search(
         raise InputError(
             "The model is undefined or overflows in every cell of this window. Change the ranges."
         )
-    return Grid(problem, varied, axes, 0.0, heights.reshape(shape), anchor, refitted=refitted)
+    return Grid(
+        problem,
+        varied,
+        axes,
+        0.0,
+        heights.reshape(shape),
+        anchor,
+        None,
+        refitted,
+        time.perf_counter() - began,
+    )
 
 
 def _axes(

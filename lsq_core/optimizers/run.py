@@ -50,11 +50,11 @@ METHODS = {
 }
 
 REASONS = {
-    "converged": "Converged: it reached the minimum.",
-    "local": "Trapped in a local minimum, not the lowest.",
-    "diverged": "Diverged: its steps kept growing.",
+    "converged": "Reached the minimum.",
+    "local": "Trapped in a local minimum.",
+    "diverged": "Diverged: steps kept growing.",
     "undefined": "Stepped to where the model is undefined.",
-    "limit": "Ran out of iterations short of the minimum.",
+    "limit": "Ran out of iterations.",
     "stalled": "Stalled short of the minimum.",
     "edge": "Stopped at the interval's end; the minimum is outside.",
 }

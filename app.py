@@ -1,0 +1,10 @@
+"""`python app.py` serves the dashboard on this computer; `gunicorn app:server` serves a class."""
+
+from lsq_ui.application import create_app
+from lsq_ui.cli import main
+
+if __name__ == "__main__":
+    main()
+else:
+    app = create_app()
+    server = app.server

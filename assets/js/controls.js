@@ -1,0 +1,133 @@
+// Keeps the sidebar's Dash components in step with the scene, and turns their changes into edits.
+
+import { byId, on, whenFound } from "./dom.js";
+import { commit, preview } from "./session.js";
+
+const shapes = new Map(); // by section
+const controls = new Map(); // by name
+const shown = new Map(); // each input's value as last set or seen, by id
+const problems = new Map(); // by name
+
+/** Sliders that a gesture module follows by itself, with no request until release. */
+export const localSliders = {};
+
+const keyOf = (id) => JSON.stringify({ index: id.index, setting: id.setting });
+const setProps = (id, props) => window.dash_clientside.set_props(id, props);
+const isSame = (a, b) => JSON.stringify(a) === JSON.stringify(b);
+const valuesOf = (name) => controls.get(name).inputs.flatMap(([id]) => shown.get(keyOf(id)) ?? "");
+
+export function showControls(sections) {
+  controls.clear();
+  for (const [section, list] of Object.entries(sections)) {
+    const shape = list.map((control) => control.shape).join();
+    for (const control of list) controls.set(control.name, control);
+    if (shapes.get(section) === shape) list.filter(({ name }) => !isKeptAsTyped(name)).forEach(updateValues);
+    else rebuild(`${section}-controls`, list);
+    shapes.set(section, shape);
+    if (section.endsWith("-more")) byId(section).hidden = !list.length;
+  }
+  showProblems();
+}
+
+/** A refused entry stays in its box, to be corrected. */
+const isKeptAsTyped = (name) => problems.has(name) && byId(keyOf({ index: 0, setting: name }))?.type === "text";
+
+function updateValues(control) {
+  for (const [id, value] of control.inputs) {
+    if (isSame(shown.get(keyOf(id)), value)) continue;
+    shown.set(keyOf(id), value);
+    setProps(id, { value });
+  }
+  for (const [id, value] of control.sliders) {
+    if (byId(id) && byId(id).value !== value) setProps(id, { value });
+  }
+  describeSliders(control);
+}
+
+/** A slider that steps through a list would otherwise speak its position in the list. */
+function describeSliders(control) {
+  control.sliders.forEach(([id], index) => byId(id)?.setAttribute("aria-valuetext", control.inputs[index][1]));
+}
+
+async function rebuild(id, list) {
+  const section = byId(id);
+  const focused = section.contains(document.activeElement) && document.activeElement.id;
+  for (const control of list) for (const [input, value] of control.inputs) shown.set(keyOf(input), value);
+  setProps(id, { children: structuredClone(list.map((control) => control.component)) });
+  await whenFound(() => isSame([...section.children].map((child) => child.dataset.control), list.map(({ name }) => name)), section);
+  await new Promise(requestAnimationFrame);
+  list.forEach(describeSliders);
+  showProblems();
+  if (focused && document.activeElement === document.body) byId(focused)?.focus();
+}
+
+/** Notes what became of these edits. Returns the problems that have no control to stand beside. */
+export function noteProblems(edits, found) {
+  // Another change that went through supersedes an entry that never did.
+  if (edits.length && !Object.keys(found).length) problems.clear();
+  for (const [name] of edits) problems.delete(name);
+  for (const [name, text] of Object.entries(found)) problems.set(name, text);
+  showProblems();
+  return Object.keys(found).filter((name) => !controls.has(name)).map((name) => found[name]);
+}
+
+export const forgetProblems = () => problems.clear();
+
+function showProblems() {
+  for (const control of document.querySelectorAll("[data-control]")) {
+    const text = problems.get(control.dataset.control) ?? "";
+    if (control.lastChild.textContent === text) continue;
+    control.lastChild.textContent = text;
+    for (const box of control.querySelectorAll("input[type=text]")) box.ariaInvalid = String(Boolean(text));
+  }
+}
+
+/** Moves a control without telling Dash, which is too slow for every frame. Release puts that right. */
+export function mirror(name, values) {
+  controls.get(name)?.inputs.forEach(([id], index) => {
+    const [box, slider] = [byId(keyOf(id)), byId(controls.get(name).sliders[index]?.[0])];
+    if (box) box.value = values[index];
+    if (slider && !controls.get(name).stops.length) slider.value = values[index];
+  });
+}
+
+function slid(slider) {
+  const name = slider.closest("[data-control]").dataset.control;
+  if (!controls.has(name)) return [];
+  const { sliders, stops, inputs } = controls.get(name);
+  const values = inputs.map(([id]) => byId(keyOf(id)).value);
+  values[sliders.findIndex(([id]) => id === slider.id)] = stops.length ? stops[slider.value] : slider.value;
+  mirror(name, values);
+  return [[name, values]];
+}
+
+let unreleased = null;
+
+// Sliders are gestures: their events are read directly, a frame sooner than a callback would see them.
+on("input", "[data-control] input[type=range]", (slider) => {
+  for (const [name, values] of slid(slider)) {
+    if (localSliders[name]) localSliders[name](values.map(Number));
+    else preview([[name, values]]);
+  }
+  unreleased = slider;
+});
+
+function release() {
+  if (unreleased?.isConnected) commit(slid(unreleased));
+  unreleased = null;
+}
+
+// A drag that ends where it began fires no change event.
+for (const type of ["change", "pointerup", "pointercancel"]) document.addEventListener(type, release);
+
+function controlsChanged(values, ids) {
+  const changed = new Set();
+  ids.forEach((id, index) => {
+    if (!controls.has(id.setting) || isSame(shown.get(keyOf(id)), values[index])) return;
+    shown.set(keyOf(id), values[index]);
+    changed.add(id.setting);
+  });
+  if (changed.size) commit([...changed].map((name) => [name, valuesOf(name)]));
+}
+
+window.dash_clientside = Object.assign(window.dash_clientside ?? {}, { lsq: { controlsChanged } });

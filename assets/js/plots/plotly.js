@@ -1,0 +1,135 @@
+// The same figure in Plotly's terms, for hover, zoom and export.
+
+import { element, site } from "../dom.js";
+import { BAR, TICK } from "./geometry.js";
+import { HALO, SHADES, colour, fontFamily, fontSize, lineWidth, markerSize, opacity, ramp } from "./theme.js";
+
+export const CONFIG = { displayModeBar: false, showSendToCloud: false, doubleClick: false, showTips: false, showAxisRangeEntryBoxes: false };
+
+let loading;
+
+/** Plotly is large, and the first picture does not need it. */
+export function loadPlotly() {
+  loading ??= new Promise((resolve, reject) => {
+    document.head.append(element("script", { src: site.root + site.plotly, onload: () => resolve(window.Plotly), onerror: reject }));
+  }).catch((error) => {
+    loading = null;
+    throw error;
+  });
+  return loading;
+}
+
+/** Plotly reads some HTML in any text, and templates in hover text. Column names must stay text. */
+export const plain = (text) => text.replace(/[&<>%$]/g, (letter) => `&#${letter.charCodeAt(0)};`);
+
+function hoverText(figure, axis) {
+  const [low, high] = figure[axis].range;
+  const digits = Math.min(Math.ceil(Math.log10(Math.max(-low, high) / (high - low))) + 5, 15);
+  return `${plain(figure[axis].title)} %{${axis}:.${digits}~g}`;
+}
+
+export const colourScale = (role) => ramp(role).map((stop, i, stops) => [i / (stops.length - 1), stop]);
+export const rowsOf = (rows, columns, at) =>
+  Array.from({ length: rows }, (_, row) => Array.from({ length: columns }, (_, column) => at(column, row)));
+
+function heatmap(trace, { figure, geometry, hover, prepared }) {
+  const { shades, rows, columns, across, up } = trace;
+  const made = {
+    type: "heatmap",
+    z: rowsOf(rows, columns, (column, row) => shades[row * columns + column] || null),
+    x0: across[0], dx: (across[1] - across[0]) / (columns - 1),
+    y0: up[0], dy: (up[1] - up[0]) / (rows - 1),
+    zmin: 1, zmax: SHADES, colorscale: colourScale(trace.role), showscale: false, hoverongaps: false,
+  };
+  if (trace.role !== "surface") return made;
+  const { ticks } = figure.colorbar;
+  made.showscale = true;
+  made.colorbar = {
+    x: 1, xanchor: "left", xpad: BAR.gap, ypad: 0, len: geometry.tall, lenmode: "pixels", thickness: BAR.width, outlinewidth: 0,
+    tickvals: ticks.map(([place]) => 1 + place * (SHADES - 1)), ticktext: ticks.map(([, text]) => text), ticklabeloverflow: "allow",
+  };
+  if (!prepared) return made;
+  const customdata = rowsOf(rows, columns, (column, row) => prepared.cellHeight(column * rows + row));
+  return { ...made, customdata, hoverinfo: undefined, hovertemplate: `${hover}<br>${prepared.height} %{customdata:.10~g}<extra></extra>` };
+}
+
+const TRANSLATE = {
+  raster: (trace, around) => [heatmap(trace, around)],
+  area: (trace) => [{ mode: "none", fill: "toself", fillcolor: colour(trace.role) }],
+  markers: (trace) => [
+    {
+      mode: "markers",
+      opacity: 1,
+      marker: {
+        color: colour(trace.role), size: markerSize(trace), symbol: trace.symbol ?? "circle", opacity: opacity(trace),
+        line: { color: colour("halo"), width: trace.halo ? HALO : 0 },
+      },
+    },
+  ],
+  line: (trace) => [
+    ...(trace.halo ? [{ mode: "lines", showlegend: false, line: { color: colour("halo"), width: lineWidth(trace) + 2 * HALO } }] : []),
+    { mode: "lines", line: { color: colour(trace.role), width: lineWidth(trace), dash: trace.dash ?? "solid" } },
+  ],
+};
+
+function translate(trace, around) {
+  // On the surface the cell under the pointer answers, so that hover always gives the height too.
+  const answers = (trace.kind === "markers" || trace.hover) && !around.figure.colorbar && around.figure.gesture !== "cloud";
+  const hover = answers ? { hovertemplate: `${around.hover}<extra>${plain(trace.name ?? "")}</extra>` } : { hoverinfo: "skip" };
+  const common = { name: plain(trace.name ?? ""), showlegend: Boolean(trace.name), opacity: opacity(trace), ...hover };
+  const points = trace.x && { type: "scatter", x: Array.from(trace.x), y: Array.from(trace.y) };
+  return TRANSLATE[trace.kind](trace, around).map((made) => ({ ...common, ...points, ...made }));
+}
+
+function axis(range, ticks, title, standoff) {
+  return {
+    type: "linear", range: [...range], tickvals: ticks.values, ticktext: ticks.labels, tickangle: 0,
+    title: { text: plain(title), standoff, font: { size: fontSize() } },
+    ticks: "outside", ticklen: TICK, tickcolor: colour("axis"), ticklabeloverflow: "allow",
+    showline: true, linecolor: colour("axis"), gridcolor: colour("gridline"), zeroline: false,
+  };
+}
+
+export function baseLayout({ width, height }) {
+  const font = { family: fontFamily(), size: fontSize(), color: colour("ink") };
+  const hoverlabel = { font, bgcolor: colour("panel"), bordercolor: colour("axis") };
+  return { width, height, font, hoverlabel, paper_bgcolor: colour("panel"), plot_bgcolor: colour("panel"), showlegend: false };
+}
+
+export function toPlotly(figure, traces, geometry, prepared, boxZoom) {
+  const { width, height, left, top, wide, tall, ranges } = geometry;
+  const em = fontSize();
+  const around = { figure, geometry, prepared, hover: `${hoverText(figure, "x")}<br>${hoverText(figure, "y")}` };
+  const barTitle = figure.colorbar && {
+    text: figure.colorbar.title, showarrow: false, xref: "paper", yref: "paper", x: 1, y: 0,
+    xanchor: "left", yanchor: "middle", xshift: BAR.gap - 2, yshift: -(TICK + 1 + 1.9 * em),
+  };
+  return {
+    data: traces.flatMap((trace) => translate(trace, around)),
+    layout: {
+      ...baseLayout(geometry),
+      margin: { l: left, t: top, r: width - left - wide, b: height - top - tall, autoexpand: false },
+      xaxis: axis(ranges.x, geometry.xTicks, geometry.xTitle, 0.3 * em),
+      yaxis: axis(ranges.y, geometry.yTicks, geometry.yTitle, 0.3 * em),
+      annotations: barTitle ? [barTitle] : [],
+      dragmode: boxZoom ? "zoom" : false,
+      hovermode: "closest",
+    },
+  };
+}
+
+/** A picture stands alone, so it gets the title and key that the page shows around a plot. */
+export async function toImage({ data, layout }, title, format) {
+  const extra = 6 * fontSize();
+  const whole = {
+    ...layout,
+    height: layout.height + extra,
+    margin: { ...layout.margin, t: layout.margin.t + extra },
+    title: { text: plain(title), x: 0, xref: "paper", y: 1, yanchor: "top", pad: { t: fontSize() } },
+    showlegend: true,
+    legend: { orientation: "h", x: 0, y: 1.01, yanchor: "bottom", traceorder: "normal" },
+  };
+  const options = { format, width: whole.width, height: whole.height, scale: format === "png" ? 2 : 1, imageDataOnly: true };
+  const image = await (await loadPlotly()).toImage({ data, layout: whole, config: CONFIG }, options);
+  return format === "svg" ? image : Uint8Array.from(atob(image), (letter) => letter.charCodeAt(0));
+}

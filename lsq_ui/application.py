@@ -1,0 +1,157 @@
+"""Assembles the Dash app."""
+
+import gc
+import logging
+import mimetypes
+import threading
+import time
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from dash import ALL, ClientsideFunction, Dash, Input, State
+from flask import Flask, abort, request
+from pydantic import BaseModel
+from threadpoolctl import threadpool_limits
+
+from lsq_ui import serving
+from lsq_ui.config import Config
+from lsq_ui.layout import TITLE, build_layout
+from lsq_ui.library import Library
+from lsq_ui.pacing import Pacer
+from lsq_ui.reply import Question, answer
+from lsq_ui.routes import add_refusals, view_routes
+from lsq_ui.scene.settings import STEP_LABELS
+from lsq_ui.share import add_share_callback
+from lsq_ui.tours import Tours
+from lsq_ui.uploads.routes import upload_routes
+from lsq_ui.uploads.store import StoreUnavailable
+
+_MAX_BODY_BYTES = 1_000_000  # uploads and the report raise it for themselves
+_SWEEP_SECONDS = 30
+_INDEX = """<!DOCTYPE html>
+<html lang="en">
+<head>{%metas%}<title>{%title%}</title>HEAD{%css%}</head>
+<body>{%app_entry%}{%config%}{%scripts%}{%renderer%}</body>
+</html>"""
+
+
+def create_app(config: Config | None = None, opening_file: Path | None = None) -> Dash:
+    config = config or Config()
+    # Matrices here are small and requests are many, so BLAS threads would only fight over the cores.
+    threadpool_limits(1)
+    mimetypes.add_type("text/javascript", ".js")  # Windows' registry may say otherwise
+    library, tours, pacer = Library(config), Tours(config.tours_dir), Pacer(config.max_seconds)
+    server = Flask(__name__, static_folder=None)
+    server.config["MAX_CONTENT_LENGTH"] = _MAX_BODY_BYTES
+    assets = serving.assets_address()
+    app = Dash(
+        __name__,
+        server=server,
+        title=TITLE,
+        update_title=None,
+        url_base_pathname=config.url_prefix,
+        assets_folder=str(serving.ASSETS),
+        assets_url_path=assets,
+        include_assets_files=False,
+        index_string=_INDEX.replace("HEAD", _head(config.url_prefix, assets, bool(opening_file))),
+        health_endpoint="healthz",
+        compress=False,
+    )
+    app.layout = build_layout(tours, config)
+    every_control = {"setting": ALL, "index": ALL}
+    app.clientside_callback(
+        ClientsideFunction("lsq", "controlsChanged"),
+        Input(every_control, "value"),
+        State(every_control, "id"),
+        prevent_initial_call=True,
+    )
+    add_share_callback(app, config)
+    for routes in (
+        view_routes(library, tours, pacer),
+        upload_routes(library, opening_file),
+        serving.plotly_route(),
+    ):
+        server.register_blueprint(routes, url_prefix=config.url_prefix + (routes.url_prefix or ""))
+    add_refusals(server)
+    serving.add_compression(server)
+    serving.add_headers(app, config)
+    _guard_callbacks(app)
+    _sweep_regularly(server, library)
+    _warm_up(app, library, tours)
+    return app
+
+
+def _head(prefix: str, assets: str, has_opening_file: bool) -> str:
+    def addresses(pattern: str) -> list[str]:
+        return [
+            f"{prefix}{assets}/{path.relative_to(serving.ASSETS).as_posix()}"
+            for path in sorted(serving.ASSETS.rglob(pattern))
+        ]
+
+    return "".join(
+        [
+            f'<meta name="lsq" data-root="{prefix}" data-plotly="{serving.PLOTLY_ADDRESS}"',
+            " data-opening-file>" if has_opening_file else ">",
+            *(f'<link rel="icon" href="{address}">' for address in addresses("icon.svg")),
+            *(f'<link rel="stylesheet" href="{address}">' for address in addresses("*.css")),
+            *(f'<link rel="modulepreload" href="{address}">' for address in addresses("*.js")),
+            *(f'<script type="module" src="{address}"></script>' for address in addresses("main.js")),
+        ]
+    )
+
+
+class _Slot(BaseModel):
+    id: str
+    property: str
+
+
+class _CallbackBody(BaseModel):
+    output: str
+    outputs: _Slot
+    inputs: list[_Slot]
+    state: list[_Slot] = []
+    changedPropIds: list[str]
+
+
+def _guard_callbacks(app: Dash) -> None:
+    """Dash answers a malformed callback with a 500."""
+
+    @app.server.before_request
+    def check_body() -> None:
+        if not request.path.endswith("/_dash-update-component") or request.method != "POST":
+            return
+        body = _CallbackBody.model_validate_json(request.get_data())
+        known: dict[str, Any] = app.callback_map.get(body.output, {})
+        expected = (body.output, known.get("inputs"), known.get("state"))
+        given = (
+            f"{body.outputs.id}.{body.outputs.property}",
+            *([vars(s) for s in slots] for slots in (body.inputs, body.state)),
+        )
+        if "callback" not in known or given != expected:
+            abort(400)
+
+
+def _sweep_regularly(server: Flask, library: Library) -> None:
+    """Expired files leave the disk even if no one asks for them again."""
+
+    def sweep() -> None:
+        while True:
+            try:
+                library.sweep()
+            except StoreUnavailable as error:
+                logging.getLogger(__name__).warning("%s", error)
+            time.sleep(min(_SWEEP_SECONDS, library.config.upload_hours * 3600))
+
+    # At the first request, because a thread started earlier would not survive gunicorn's fork.
+    server.before_request(cache(lambda: threading.Thread(target=sweep, daemon=True).start()))
+
+
+def _warm_up(app: Dash, library: Library, tours: Tours) -> None:
+    """Lazy imports and templates load now, and not in a race between the first requests."""
+    for step in STEP_LABELS:
+        answer(Question(link=f"?step={step}"), library, tours)
+    with app.server.test_request_context(app.config.url_base_pathname):
+        app._setup_server()
+        app.serve_layout()
+    gc.freeze()  # what exists now lasts, so collections need not walk it

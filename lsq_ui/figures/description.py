@@ -1,0 +1,134 @@
+"""The vocabulary of a figure. A trace's `role` names a colour in the stylesheet."""
+
+import base64
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from lsq_core.common import Array, Range
+
+Trace = dict[str, Any]
+SHADES = 64  # a raster's values run from 1 to this; 0 is blank
+
+# One look for each idea, everywhere.
+LOOKS: dict[str, Trace] = {
+    "data": {"symbol": "circle"},
+    "fit": {"symbol": "cross", "width": 2.5},
+    "truth": {"symbol": "diamond", "dash": "dash"},
+    "cell": {"symbol": "square", "dash": "dot"},
+    "guess": {"symbol": "circle", "width": 3},
+    "other": {"symbol": "x", "dash": "dashdot"},
+    "brent": {"symbol": "diamond"},
+    "bfgs": {"symbol": "square"},
+    "nelder-mead": {"symbol": "triangle-up", "dash": "dash"},
+    "cg": {"symbol": "triangle-down", "dash": "dashdot"},
+    "lm": {"symbol": "x", "dash": "dot"},
+    "gradient-descent": {"symbol": "circle"},
+    "newton": {"symbol": "triangle-right", "dash": "longdash"},
+}
+
+
+def _trace(kind: str, x: ArrayLike, y: ArrayLike, role: str, name: str, style: Trace) -> Trace:
+    x, y = np.atleast_1d(np.asarray(x, dtype=float)), np.atleast_1d(np.asarray(y, dtype=float))
+    return {"kind": kind, "x": x, "y": y, "role": role, "name": name} | LOOKS.get(role, {}) | style
+
+
+def line(x: ArrayLike, y: ArrayLike, role: str, name: str = "", **style: Any) -> Trace:
+    """NaN breaks the line. A named trace appears in the key."""
+    return _trace("line", x, y, role, name, style)
+
+
+def markers(x: ArrayLike, y: ArrayLike, role: str, name: str = "", **style: Any) -> Trace:
+    return _trace("markers", x, y, role, name, style)
+
+
+def spot(x: float, y: float, role: str, name: str = "", **style: Any) -> Trace:
+    """One large outlined marker."""
+    return markers([x], [y], role, name, **{"size": 13, "halo": True} | style)
+
+
+def area(x: ArrayLike, y: ArrayLike, role: str, name: str = "", opacity: float = 0.2) -> Trace:
+    """A filled polygon."""
+    return _trace("area", x, y, role, name, {"opacity": opacity})
+
+
+def raster(shades: np.ndarray, x: Range, y: Range, role: str, name: str = "") -> Trace:
+    """`shades[row, column]`, with rows going up. `x` and `y` are the centres of the first and last cells."""
+    rows, columns = shades.shape
+    return {
+        "kind": "raster",
+        "shades": pack(shades, "u1"),
+        "columns": columns,
+        "rows": rows,
+        "across": x,
+        "up": y,
+        "role": role,
+        "name": name,
+    }
+
+
+def pieces(rows: ArrayLike) -> Array:
+    """One line that breaks after each row."""
+    rows = np.asarray(rows, dtype=float)
+    return np.column_stack([rows, np.full(len(rows), np.nan)]).ravel()
+
+
+def pack(values: ArrayLike, dtype: str = "f8") -> dict[str, Any]:
+    return {
+        "packed": dtype,
+        "bytes": base64.b64encode(np.ascontiguousarray(values, f"<{dtype}").data).decode(),
+    }
+
+
+def _pack_roughly(values: Array, view: Range) -> dict[str, Any]:
+    """Two bytes a value, where that is still finer than a pixel."""
+    low, high = float(np.fmin.reduce(values)), float(np.fmax.reduce(values))
+    if not 0 < high - low < 16 * (view[1] - view[0]):
+        return pack(values)
+    step = (high - low) / 65_534
+    return pack(np.fmin((values - low) / step + 0.5, 65_535), "u2") | {"low": low, "step": step}
+
+
+def padded(*values: ArrayLike, share: float = 0.06) -> Range:
+    """A range that holds the finite ones of these values, with a margin."""
+    flat = np.concatenate([np.ravel(part) for part in values])
+    flat = flat[np.isfinite(flat)]
+    low, high = (float(flat.min()), float(flat.max())) if len(flat) else (0.0, 0.0)
+    margin = (high - low) * share if high - low > 1e-13 * max(-low, high) else abs(high) * 0.1 or 1.0
+    return low - margin, high + margin
+
+
+@dataclass
+class Axis:
+    title: str
+    range: Range
+    ticks: str = "plain"  # or "whole", or "powers": the values are powers of ten
+
+
+@dataclass
+class Figure:
+    id: str
+    title: str
+    alt: str  # what a screen reader says
+    x: Axis
+    y: Axis
+    traces: list[Trace]
+    colorbar: dict[str, Any] | None = None
+    square: bool = False
+    gesture: str = ""  # what pressing on it does; see assets/js/gestures
+    extras: dict[str, Any] = field(default_factory=dict)
+
+    def to_json(self, moving: bool) -> dict[str, Any]:
+        def packed(trace: Trace) -> Trace:
+            if "x" not in trace:
+                return trace
+            if moving and len(trace["x"]) > 80:
+                x, y = _pack_roughly(trace["x"], self.x.range), _pack_roughly(trace["y"], self.y.range)
+            else:
+                x, y = pack(trace["x"]), pack(trace["y"])
+            rows = pack(trace["table_rows"], "u4") if "table_rows" in trace and not moving else None
+            return trace | {"x": x, "y": y, "table_rows": rows}
+
+        return vars(self) | {"traces": [packed(trace) for trace in self.traces]}

@@ -1,0 +1,109 @@
+"""The four diagnostic plots."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from lsq_core.common import Array
+from lsq_core.diagnostics import cook_contour, quartile_line, rows_to_show
+from lsq_ui.context import Context
+from lsq_ui.figures.description import Axis, Figure, Trace, line, padded, pieces, spot
+from lsq_ui.figures.scatter import row_markers, sample_label
+from lsq_ui.study import Study
+
+Guides = Callable[[Axis], list[Trace]]
+_STANDARDIZED = "standardized residual"
+
+
+def selected_place(context: Context) -> int | None:
+    """Where the selected row stands among the fitted ones."""
+    rows, row = context.study.selected.rows, context.scene.row
+    place = int(np.searchsorted(rows, -1 if row is None else row))
+    return place if place < len(rows) and rows[place] == row else None
+
+
+def _zero_line(x: Axis) -> list[Trace]:
+    return [line(x.range, [0, 0], "fit", width=1.5)]
+
+
+def _plot(
+    context: Context,
+    name: str,
+    title: str,
+    x: tuple[str, Array],
+    y: tuple[str, Array],
+    shown: np.ndarray,
+    guides: Guides,
+) -> Figure:
+    points = row_markers(context, x[1], y[1], shown, sample_label(len(shown), len(x[1])) and "A sample")
+    x_range, y_range = context.frame(name, [padded(points["x"]), padded(points["y"], [0], share=0.1)])
+    x_axis = Axis(x[0], x_range)
+    traces = [*guides(x_axis), points]
+    if context.scene.step == "check" and (place := selected_place(context)) is not None:
+        traces.append(spot(x[1][place], y[1][place], "guess"))
+    alt = f"{title}: {y[0]} against {x[0]}, {len(shown):,} points."
+    return Figure(name, title, alt, x_axis, Axis(y[0], y_range), traces)
+
+
+def residual_plot(context: Context) -> Figure:
+    study = context.study
+    fit = study.fit
+
+    def columns() -> tuple[Array, Array, np.ndarray]:
+        fitted = fit.problem.y - fit.residuals
+        return fitted, fit.residuals * (not fit.is_perfect), rows_to_show(fitted, fit.residuals)
+
+    fitted, residuals, shown = study.results.get("residual plot", columns)
+    x, y = (f"fitted {study.selected.y.name}", fitted), ("residual", residuals)
+    return _plot(context, "residuals", "Residuals", x, y, shown, _zero_line)
+
+
+def _prepared(study: Study) -> tuple[np.ndarray, Array, tuple[float, float]]:
+    checks = study.diagnostics
+    shown = rows_to_show(checks.standardized, checks.leverage, checks.cooks_distance)
+    return shown, np.sqrt(np.abs(checks.standardized)), quartile_line(checks.standardized)
+
+
+def diagnostic_plots(context: Context) -> list[Figure]:
+    study = context.study
+    checks = study.diagnostics
+    shown, spread, (intercept, slope) = study.results.get("diagnostic plots", lambda: _prepared(study))
+    standardized = _STANDARDIZED, checks.standardized
+
+    def normal_line(x: Axis) -> list[Trace]:
+        return [line(x.range, intercept + slope * np.array(x.range), "fit", width=1.5)]
+
+    def cook_lines(x: Axis) -> list[Trace]:
+        leverage = np.linspace(max(x.range[0], x.range[1] / 50), min(x.range[1], 1), 30)
+        limits = [
+            sign * cook_contour(distance, leverage, study.problem.p)
+            for distance in (0.5, 1)
+            for sign in (1, -1)
+        ]
+        return [
+            *_zero_line(x),
+            line(pieces([leverage] * 4), pieces(limits), "other", "Cook’s 0.5, 1", width=1.5),
+        ]
+
+    fitted = f"fitted {study.selected.y.name}", checks.fitted
+    figures = [
+        residual_plot(context),
+        _plot(
+            context,
+            "qq",
+            "Normal Q–Q",
+            ("normal score", checks.normal_scores),
+            standardized,
+            shown,
+            normal_line,
+        ),
+        _plot(
+            context, "spread", "Scale–location", fitted, (f"√|{_STANDARDIZED}|", spread), shown, lambda x: []
+        ),
+        _plot(
+            context, "leverage", "Leverage", ("leverage", checks.leverage), standardized, shown, cook_lines
+        ),
+    ]
+    for figure in figures:
+        figure.gesture = "select"
+    return figures

@@ -1,0 +1,85 @@
+"""Finds the table and the study that a scene refers to."""
+
+from dataclasses import dataclass
+
+from lsq_core import InputError
+from lsq_ui.config import Config
+from lsq_ui.examples import EXAMPLES
+from lsq_ui.memory import Memory
+from lsq_ui.scene.settings import FITTED, UPLOAD, Scene
+from lsq_ui.study import Source, Study, simulation_of
+from lsq_ui.uploads.files import Files
+from lsq_ui.uploads.store import StoreUnavailable, open_store
+
+
+@dataclass(frozen=True)
+class Keys:
+    """What a browser tab presents to reach a file: its own upload's key, or one that was shared with it."""
+
+    upload: str = ""
+    shared: str = ""
+
+
+class Library:
+    """One for each worker."""
+
+    def __init__(self, config: Config) -> None:
+        self.config = config
+        self.memory = Memory()
+        self.files = Files(open_store(config), config)
+
+    def sweep(self) -> None:
+        self.memory.sweep()
+        self.files.store.sweep()
+
+
+class Loan:
+    """One request's use of the library."""
+
+    def __init__(self, library: Library, keys: Keys) -> None:
+        self.library, self.keys = library, keys
+        self._studies: dict[tuple, Study] = {}
+        self._records: dict[str, str] = {}
+        self.outage = ""
+
+    def study(self, scene: Scene) -> Study:
+        key = (self._source_id(scene), *(getattr(scene, name) for name in FITTED))
+        if key not in self._studies:
+            self._studies[key] = self.library.memory.recall(key) or self._new_study(scene, key[0])
+        return self._studies[key]
+
+    def keep_studies(self) -> None:
+        for key, study in self._studies.items():
+            if study.results.has_grown or study.source.frame.size > 10_000:
+                study.results.has_grown = False
+                self.library.memory.keep(key, study, apart_from=None if study.simulation else study.source)
+
+    def _source_id(self, scene: Scene) -> str:
+        if scene.data != UPLOAD:
+            return scene.data
+        if self.outage:
+            raise InputError(self.outage)
+        # The store is asked on every request, so that a removed file is gone for every worker at once.
+        if scene.file not in self._records:
+            try:
+                self._records[scene.file] = self.library.files.find(
+                    scene.file, self.keys.upload, self.keys.shared
+                )
+            except StoreUnavailable as error:
+                self.outage = f"{error} Your settings are kept, and the page will keep trying."
+                raise InputError(self.outage) from None
+        return self._records[scene.file]
+
+    def _new_study(self, scene: Scene, source_id: str) -> Study:
+        example = EXAMPLES.get(scene.data)
+        if example and example.load is None:
+            simulation = simulation_of(scene)
+            return Study(scene, Source(simulation.frame, example.label, example.credit), simulation)
+        source = self.library.memory.recall((source_id,))
+        if source is None:
+            if example and example.load:
+                source = Source(example.load(self.library.config), example.label, example.credit)
+            else:
+                source = self.library.files.source(source_id)
+        self.library.memory.keep((source_id,), source)
+        return Study(scene, source, None)

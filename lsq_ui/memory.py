@@ -1,0 +1,92 @@
+"""What a worker remembers between requests. It is only ever a shortcut: any worker can rebuild any of it."""
+
+import threading
+import time
+from collections.abc import Callable, Hashable
+from typing import Any, TypeVar
+
+import numpy as np
+import pandas as pd
+from cachetools import TTLCache
+
+from lsq_core import InputError
+
+T = TypeVar("T")
+_BUDGET_BYTES = 220_000_000
+_KEPT_SECONDS = 900
+_WORTH_KEEPING_SECONDS = 0.002
+_RESULTS_PER_OWNER = 12
+_SMALLEST_BYTES = 500_000  # also bounds the number of entries
+
+
+def bytes_held(thing: Any, seen: set[int]) -> int:
+    """The size of the arrays and tables that can be reached from `thing`."""
+    if isinstance(thing, np.ndarray) and isinstance(thing.base, np.ndarray):
+        thing = thing.base
+    if id(thing) in seen or isinstance(thing, str | float | int):
+        return 0
+    seen.add(id(thing))
+    if isinstance(thing, np.ndarray):
+        return thing.nbytes
+    if isinstance(thing, pd.DataFrame):
+        return thing.size * 10
+    if isinstance(thing, dict):
+        thing = list(thing.values())
+    elif type(thing).__module__.startswith("lsq_"):
+        thing = list(getattr(thing, "__dict__", {}).values())
+    return sum(bytes_held(part, seen) for part in thing[:100]) if isinstance(thing, list | tuple) else 0
+
+
+class Memory:
+    def __init__(self) -> None:
+        self._kept: TTLCache[Hashable, Any] = TTLCache(
+            _BUDGET_BYTES, _KEPT_SECONDS, getsizeof=lambda entry: entry[1]
+        )
+        self._lock = threading.Lock()
+
+    def recall(self, key: Hashable) -> Any:
+        with self._lock:
+            return self._kept.get(key, (None,))[0]
+
+    def keep(self, key: Hashable, thing: Any, apart_from: Any = None) -> None:
+        """Anything larger than the budget takes all of it, since it is in memory while in use anyway."""
+        size = min(_SMALLEST_BYTES + bytes_held(thing, {id(apart_from)}), _BUDGET_BYTES)
+        with self._lock:
+            self._kept[key] = thing, size
+
+    def forget(self, mention: str) -> None:
+        """Drop everything whose key mentions this."""
+        with self._lock:
+            for key in [key for key in self._kept if isinstance(key, tuple) and mention in key]:
+                self._kept.pop(key, None)
+
+    def sweep(self) -> None:
+        with self._lock:
+            self._kept.expire()
+
+
+class Results:
+    """The last few slow results of one owner, refusals included."""
+
+    def __init__(self) -> None:
+        self._kept: dict[Hashable, Any] = {}
+        self.has_grown = True
+
+    def __contains__(self, key: Hashable) -> bool:
+        return key in self._kept
+
+    def get(self, key: Hashable, compute: Callable[[], T]) -> T:
+        result = self._kept.get(key)
+        if result is None:
+            began = time.perf_counter()
+            try:
+                result = compute()
+            except InputError as refusal:
+                result = InputError(str(refusal))  # without the traceback and all that it holds
+            if time.perf_counter() - began > _WORTH_KEEPING_SECONDS:
+                # A new dict each time, so that other threads never see one half changed.
+                self._kept = dict([*self._kept.copy().items(), (key, result)][-_RESULTS_PER_OWNER:])
+                self.has_grown = True
+        if isinstance(result, InputError):
+            raise InputError(str(result))
+        return result

@@ -1,0 +1,33 @@
+"""The menu of models."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from lsq_core import Formula, Line, Polynomial
+from lsq_core.curves import CURVES
+from lsq_core.problem import Model
+
+if TYPE_CHECKING:
+    from lsq_ui.scene.settings import Scene
+
+
+@dataclass(frozen=True)
+class ModelEntry:
+    label: str
+    build: Callable[["Scene"], Model]
+    settings: tuple[str, ...] = ()  # those that shape it, and so get a control
+
+
+def _curve(name: str) -> ModelEntry:
+    return ModelEntry(CURVES[name].label, lambda scene: CURVES[name])
+
+
+MODELS = {
+    "line": ModelEntry("Straight line", lambda scene: Line(not scene.origin), ("origin",)),
+    "polynomial": ModelEntry(
+        "Polynomial", lambda scene: Polynomial(scene.degree, not scene.origin), ("degree", "origin")
+    ),
+    **{name: _curve(name) for name in CURVES},
+    "formula": ModelEntry("Type a formula…", lambda scene: Formula(scene.formula), ("formula", "initial")),
+}

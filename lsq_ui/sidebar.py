@@ -1,0 +1,133 @@
+"""The Data and Model controls, and those that several steps share."""
+
+from contextlib import suppress
+
+from lsq_core import Formula, InputError
+from lsq_core.curves import CURVES
+from lsq_ui.context import Context
+from lsq_ui.controls import Button, Control, boxes, button, buttons, chooser, sliders, text_box, track_over
+from lsq_ui.examples import EXAMPLES
+from lsq_ui.models import MODELS
+from lsq_ui.scene.settings import UPLOAD, Scene
+from lsq_ui.study import Source, true_values
+
+_ROW_COUNTS = (*range(3, 60), *range(60, 200, 5), *range(200, 500, 20), *range(500, 2_001, 50))
+_FLAW_TRACKS = {"fan": (0, 8, 0.05), "tails": (0, 1, 0.01), "bend": (-6, 6, 0.05), "outlier": (-20, 20, 0.1)}
+Sections = tuple[list[Control], list[Control]]  # those always shown, and those under "More"
+
+
+def is_simulated(scene: Scene) -> bool:
+    return scene.data in EXAMPLES and EXAMPLES[scene.data].load is None
+
+
+def data_controls(context: Context) -> Sections:
+    scene = context.scene
+    sources = {name: example.label for name, example in EXAMPLES.items()}
+    if scene.data == UPLOAD or context.loan.keys.upload:
+        sources[UPLOAD] = "Your file"
+    shown: list[Control] = []
+    folded: list[Control] = []
+    if is_simulated(scene):
+        shown, folded = _simulation_controls(scene)
+    else:
+        with suppress(InputError):  # with no table there is nothing to choose from
+            shown, folded = _column_controls(scene, context.study.source)
+    if scene.edits and scene.step != "guess":
+        shown.append(buttons("edits", button("Reset the edited points", edits="")))
+    return [chooser(scene, "data", sources), *shown], folded
+
+
+def _simulation_controls(scene: Scene) -> Sections:
+    tracks = EXAMPLES[scene.data].tracks
+    if curve := CURVES.get(scene.truth):
+        names = [f"True {name}" for name in curve.parameters]
+        truth = [sliders("true_values", true_values(scene), [*map(track_over, curve.truth_ranges)], names)]
+        noise, (low, high) = track_over((0, 4 * curve.sigma)), curve.x_range
+    else:
+        truth = [sliders(name, [getattr(scene, name)], [tracks[name]]) for name in ("intercept", "slope")]
+        noise, (low, high) = tracks["noise"], (0, 25)
+    shown = [
+        boxes("n", [scene.n], stops=_ROW_COUNTS),
+        *truth,
+        sliders("noise", [scene.noise], [noise]),
+        boxes("seed", [scene.seed], buttons=(button("New sample", new_sample=""),)),
+    ]
+    x_track = track_over((2 * low - high, 2 * high - low))
+    folded = [
+        sliders("x_range", scene.x_range, [x_track] * 2, ("x from", "x to")),
+        chooser(scene, "spacing", widget="segments"),
+        chooser(scene, "truth"),
+        *(sliders(name, [getattr(scene, name)], [track]) for name, track in _FLAW_TRACKS.items()),
+    ]
+    return shown, folded
+
+
+def _column_controls(scene: Scene, source: Source) -> Sections:
+    numeric = {name: name for name in source.numeric}
+    groups = {name: name for name in source.categories}
+    takes_several = len(scene.x) > 1
+    shown = [
+        Control("only_x", "menu", ("x",), scene.x[:1], tuple((numeric | groups).items())),
+        chooser(scene, "y", numeric),
+    ]
+    predictors = chooser(scene, "x", numeric | groups, "multi")
+    folded = [chooser(scene, "x_as"), chooser(scene, "y_as")]
+    if takes_several:
+        shown[0] = predictors
+    else:
+        folded.append(
+            Control("more_x", "menu", ("Add an x",), (), (("", "None"), *(numeric | groups).items()))
+        )
+    if groups:
+        shown.append(chooser(scene, "group", {"": "All rows"} | groups))
+    if scene.group in groups:
+        shown.append(chooser(scene, "keep", {name: name for name in source.categories[scene.group]}))
+    shown.append(chooser(scene, "complete"))
+    row = [button("Swap x and y", disabled=takes_several or scene.x[0] not in numeric, swap="")]
+    if scene.data == UPLOAD:
+        row += [button("Preview", step="solve", tab="file"), Button("Remove", command="remove-file")]
+    shown.append(buttons("columns", *row))
+    folded.append(chooser(scene, "weight", {"": "None"} | numeric))
+    if scene.weight:
+        folded.append(chooser(scene, "weight_as", widget="segments"))
+    return shown, folded
+
+
+def model_controls(context: Context) -> Sections:
+    scene = context.scene
+    shaping = MODELS[scene.model].settings
+    shown, folded = [chooser(scene, "model")], [chooser(scene, "loss", widget="segments")]
+    if "degree" in shaping:
+        shown.append(sliders("degree", [scene.degree], [(1, 10, 1)]))
+    if "origin" in shaping:
+        (shown if scene.origin else folded).append(chooser(scene, "origin"))
+    if "formula" in shaping:
+        shown.append(text_box(scene, "formula"))
+    with suppress(InputError):
+        study = context.study
+        if study.is_editable:
+            folded.append(buttons("why-squares", button("Add an outlier", add_outlier="")))
+        problem = study.squares_problem
+        if isinstance(problem.model, Formula):
+            start = study.results.get("start", lambda: problem.start_values(study.initial))
+            values = study.initial or [float(f"{value:.4g}") for value in start]
+            control = boxes("initial", values, [f"Start {name}" for name in problem.names])
+            (shown if "initial" in shaping else folded).append(control)
+    return shown, folded
+
+
+def surface_controls(context: Context, with_others: bool = True) -> list[Control]:
+    """Which pair is on the surface, and what the other parameters do meanwhile."""
+    scene, names = context.scene, context.study.squares_problem.names
+    if len(names) <= 2:
+        return []
+    options = {name: name for name in names}
+    across, up = (names[k] for k in context.pair)
+    pair = [chooser(scene, "across", options, value=across), chooser(scene, "up", options, value=up)]
+    return [*pair, chooser(scene, "others", widget="segments")] if with_others else pair
+
+
+def centring_controls(context: Context) -> list[Control]:
+    return (
+        [chooser(context.scene, "centre", widget="segments", main=True)] if context.study.can_centre else []
+    )

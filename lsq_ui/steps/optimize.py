@@ -1,0 +1,219 @@
+"""Optimize: several methods leave from one start, and their paths are laid on the surface."""
+
+import math
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+import lsq_core as lsq
+from lsq_core import windows
+from lsq_core.common import Array, Range
+from lsq_core.grid import at_points
+from lsq_core.optimizers import METHODS, safe_step_size
+from lsq_ui.changes import changed
+from lsq_ui.context import Area, Context, Reading, View
+from lsq_ui.controls import Control, boxes, chooser
+from lsq_ui.figures.description import LOOKS, Axis, Figure, line, markers, pack, padded, spot
+from lsq_ui.figures.prepared import prepare
+from lsq_ui.figures.scatter import Scatter
+from lsq_ui.figures.surface import Surface
+from lsq_ui.scene.kinds import Numbers
+from lsq_ui.scene.settings import Scene
+from lsq_ui.sidebar import centring_controls, surface_controls
+from lsq_ui.steps import grid
+from lsq_ui.steps.readings import fit_readings, reading
+from lsq_ui.text import count, height_name, render
+
+_STEP_LEADS = (1, 1.1, 1.2, 1.4, 1.6, 1.8, 2, 2.3, 2.6, 3, 3.5, 4, 4.5, 5, 5.5, 6, 6.5, 7, 7.5, 8, 9)
+_DIVERGING_STEPS_FRAMED = 6
+_STEPS_DRAWN_IN_FULL = 150
+
+
+def start(context: Context) -> tuple[float, ...]:
+    """As set; else zeros, as in the lessons; or for a curve a point some way up the slope."""
+    fit, given = context.study.fit, context.scene.start
+    if len(given) == fit.problem.p:
+        return given
+    if fit.problem.design:
+        return (0.0,) * fit.problem.p
+    values = fit.values.copy()
+    for k, (low, high) in zip(context.pair, windows.guessing_window(fit, context.pair), strict=True):
+        values[k] = low + 0.2 * (high - low)
+    return tuple(float(f"{value:.4g}") for value in values)
+
+
+def step_size(context: Context) -> float:
+    return context.scene.step_size or safe_step_size(context.study.problem, np.array(start(context)))
+
+
+def chosen_methods(context: Context) -> list[str]:
+    chosen = [
+        name
+        for name in METHODS
+        if name in context.scene.methods and METHODS[name].suits(context.study.problem)
+    ]
+    return chosen or ["bfgs"]
+
+
+def runs(context: Context) -> list[lsq.Run]:
+    scene, study, leaving = context.scene, context.study, start(context)
+    found = []
+    for method in chosen_methods(context):
+        options: dict[str, Any] = {"max_iterations": scene.iterations}
+        if method == "brent":
+            options["interval"] = scene.interval
+        if method == "gradient-descent":
+            options["step_size"] = step_size(context)
+        run = partial(lsq.optimize, study.problem, method, leaving, best=study.fit, **options)
+        found.append(study.results.get(("run", method, leaving, *options.values()), run))
+    return found
+
+
+def _drawn(run: lsq.Run) -> np.ndarray:
+    """The iterations worth drawing. Later ones come in pairs, which keeps a zigzag's two sides."""
+    last = run.iterations
+    if last <= _STEPS_DRAWN_IN_FULL:
+        return np.arange(last + 1)
+    later = np.geomspace(_STEPS_DRAWN_IN_FULL, last - 1, 40).astype(int)
+    return np.unique(np.r_[:_STEPS_DRAWN_IN_FULL, later, later + 1, last])
+
+
+def _frame(context: Context, found: list[lsq.Run]) -> list[Range]:
+    fit, pair = context.study.fit, context.pair
+    visited = [
+        run.path[: _DIVERGING_STEPS_FRAMED if run.status == "diverged" else None, pair] for run in found
+    ]
+    around = windows.first_window(fit, pair) if fit.problem.is_quadratic else grid.window(context)[:2]
+    held = np.vstack([*visited, fit.values[pair]])
+    wanted = [padded(column, near, share=0.1) for column, near in zip(held.T, around, strict=True)]
+    if context.study.selection.centre and context.study.selection.scale:
+        half = max(high - low for low, high in wanted) / 2
+        wanted = [((low + high) / 2 - half, (low + high) / 2 + half) for low, high in wanted]
+    return context.frame("optimize", wanted, list(zip(held.min(axis=0), held.max(axis=0), strict=True)))
+
+
+def _gaps(run: lsq.Run, best: lsq.Fit) -> Array:
+    """log₁₀(SSQ − minimum), down to where rounding takes over."""
+    return np.log10(np.maximum(run.ssq_path - best.ssq, 1e-15 * best.ssq + 1e-28 * best.y_squares + 1e-300))
+
+
+def _progress_figure(context: Context, found: list[lsq.Run]) -> Figure:
+    """Both axes are logarithmic, since one method needs 2 iterations where another needs 2,000."""
+    fit, traces = context.study.fit, []
+    for run in found:
+        drawn = _drawn(run)
+        x, y = np.log10(drawn + 1), _gaps(run, fit)[drawn]
+        traces += [
+            line(x, y, run.method, path=run.method),
+            markers(x[-1:], y[-1:], run.method, size=9, path=run.method),
+        ]
+    longest = max(max(run.iterations for run in found), 10)
+    wanted = [(-0.05, math.log10(longest + 1) + 0.15), padded(*(trace["y"] for trace in traces))]
+    x_range, y_range = context.frame("progress", wanted)
+    title = f"{height_name(fit.problem)} − minimum"
+    alt = f"{title} by iteration. " + " ".join(f"{METHODS[run.method].label}: {run.reason}" for run in found)
+    axes = Axis("iteration (the start is 1)", x_range, "powers"), Axis(title, y_range, "powers")
+    return Figure("progress", "Progress", alt, *axes, traces)
+
+
+def _replay(run: lsq.Run, surface: Surface, best: lsq.Fit) -> dict[str, Any]:
+    x, y = surface.place(run.path, run.ssq_path)
+    replay = {"method": run.method, "label": METHODS[run.method].label, "look": LOOKS[run.method]}
+    replay |= {"x": pack(x), "y": pack(y), "ssq": pack(run.ssq_path), "gaps": pack(_gaps(run, best), "f4")}  # type: ignore[dict-item]
+    replay["working"] = pack(run.problem.working(run.path))
+    if run.shapes:
+        corners = np.array(run.shapes)
+        x, y = surface.place(corners.reshape(-1, run.problem.p))
+        replay["shapes"] = {"corners": corners.shape[1], "x": pack(x), "y": pack(y)}
+    return replay
+
+
+def _notice(found: list[lsq.Run]) -> str:
+    arrived = sorted((run for run in found if run.converged), key=lambda run: run.evaluations)
+    failed = [METHODS[run.method].label for run in found if not run.converged]
+    parts = []
+    if arrived:
+        parts.append(
+            f"{METHODS[arrived[0].method].label} reached the minimum in {count(arrived[0].evaluations, 'evaluation')}"
+        )
+    if len(arrived) > 1:
+        parts.append(f"{METHODS[arrived[-1].method].label} took {arrived[-1].evaluations:,}")
+    if failed:
+        parts.append(f"{' and '.join(failed)} did not get there")
+    return "; ".join(parts) + "."
+
+
+def show(context: Context) -> View:
+    scene, study, found = context.scene, context.study, runs(context)
+    scatter, surface = Scatter(context).add_fit(), Surface(context, context.backdrop(_frame(context, found)))
+    for run in found:
+        label, drawn = METHODS[run.method].label, _drawn(run)
+        x, y = surface.place(run.path[drawn], run.ssq_path[drawn])
+        surface.traces += [
+            line(x, y, run.method, label, halo=True, path=run.method, keyed_symbol=True),
+            markers(
+                np.r_[x[:25], x[-1]], np.r_[y[:25], y[-1]], run.method, size=7, halo=True, path=run.method
+            ),
+        ]
+        if not run.converged and run.status != "diverged":
+            scatter.add_curve(run.values, run.method, f"{label}, stopped short")
+    if any(run.method != "brent" for run in found):
+        x, y = surface.place(np.array(start(context)))
+        surface.traces.append(spot(float(x), float(y), "guess", "Start"))
+    surface.mark_landmarks()
+    figure = surface.figure("start")
+    figure.extras["solid"] = scene.solid and len(context.pair) == 2
+
+    winner = min(found, key=lambda run: (not run.converged, run.evaluations))
+    label = METHODS[winner.method].label
+    first = Reading(winner.method, "No optimizer converged", "")
+    if winner.converged:
+        first = reading(study, winner.method, f"{label} stopped at", winner.values, winner.ssq)
+    try_this = "Press on the surface to move the start, then play the race."
+    if "gradient-descent" in scene.methods and study.can_centre:
+        try_this = "Raise the step size until gradient descent diverges; then Centre and scale."
+    return View(
+        scatter.figure(),
+        Area([figure]),
+        Area(
+            [_progress_figure(context, found)], render("optimize.html", "runs", found, METHODS, context.pair)
+        ),
+        [first, *fit_readings(study)],
+        _notice(found),
+        try_this,
+        replay=lambda: {
+            "prepared": prepare(scatter, surface),
+            "player": "runs",
+            "runs": [_replay(run, surface, study.fit) for run in found],
+        },
+    )
+
+
+def controls(context: Context) -> list[Control]:
+    scene, problem, chosen = context.scene, context.study.problem, chosen_methods(context)
+    suitable = {name: method.label for name, method in METHODS.items() if method.suits(problem)}
+    made = [chooser(scene, "methods", suitable, "checks", tuple(chosen))]
+    if chosen != ["brent"]:
+        made.append(boxes("start", start(context), [f"Start {name}" for name in problem.names]))
+    if "brent" in chosen:
+        made.append(boxes("interval", scene.interval))
+    if "gradient-descent" in chosen:
+        safe = math.floor(math.log10(safe_step_size(problem, np.array(start(context)))))
+        powers = range(min(safe, 0) - 2, max(safe, 0) + 1)
+        stops = tuple(float(f"{lead}e{power}") for power in powers for lead in _STEP_LEADS)
+        made.append(boxes("step_size", [step_size(context)], stops=stops, main=True))
+    made += [boxes("iterations", [scene.iterations]), *centring_controls(context), *surface_controls(context)]
+    return [*made, chooser(scene, "solid", main=True)] if problem.p > 1 else made
+
+
+def _start_at(context: Context, texts: list[str]) -> Scene:
+    size = len(context.pair)
+    point = np.array([Numbers(size, size).parse(texts)])
+    values = at_points(context.study.fit, context.pair, point, context.scene.others == "refit")[0][0]
+    if not np.isfinite(context.study.problem.ssq(values)):
+        raise lsq.InputError("The model is undefined there.")
+    return changed(context.scene, start=tuple(float(f"{value:.10g}") for value in values))
+
+
+actions = {"start_at": _start_at}

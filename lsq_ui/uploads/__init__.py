@@ -1,0 +1,1 @@
+"""Users' files: `store` holds bytes, `files` decides who may reach them, `routes` takes them in."""
