@@ -73,7 +73,7 @@ def _places(u: Array, count: int) -> Array:
 def _multiplier(size: float, exponent: float) -> float:
     if abs(exponent) > _MAX_EXPONENT:
         raise InputError(
-            f"x is so far from 0 that this curve's multiplier would be near 1e{exponent / math.log(10):+.0f}, "
+            f"x is so far from 0 that the curve's multiplier is near 1e{exponent / math.log(10):+.0f}, "
             "too extreme for floating point. Measure x from its first value, such as years since the first."
         )
     return size * math.exp(exponent)

@@ -4,7 +4,7 @@ Each round minimizes the loss of the linearized model, restrained by a damping t
 last round's promise was kept (Nielsen, IMM-REP-1999-05).
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
@@ -19,33 +19,48 @@ _LEAST_DAMPING = 1e-14
 
 
 def descend(
-    linearize: Linearize, starts: Array, loss: Loss, tolerance: float = 1e-10, rounds: int = 60
+    linearize: Linearize,
+    starts: Array,
+    loss: Loss,
+    tolerance: float = 1e-10,
+    rounds: int = 60,
+    linear: Sequence[int] = (),
 ) -> tuple[Array, Array, np.ndarray]:
     """The values reached, their heights (NaN where the start is undefined) and which have converged.
 
     A fit has converged when a step promises to lower its height by less than the share `tolerance`.
+    Parameters listed as `linear` are solved for at every trial, which straightens curved valleys.
     """
+    linear = list(linear) if isinstance(loss, Squares) else []
+
+    def settle(trial: Array, running: np.ndarray) -> tuple[Array, Array]:
+        if linear:
+            residuals, slopes = linearize(trial, running)
+            trial[:, linear] += squares_step(slopes[:, linear], residuals, _LEAST_DAMPING)
+        return linearize(trial, running)
+
     values, converged = starts.copy(), np.zeros(len(starts), dtype=bool)
     with np.errstate(all="ignore"):
-        running = np.arange(len(values))
-        residuals, slopes = linearize(values, running)
+        running: np.ndarray = np.arange(len(values))
+        residuals, slopes = settle(values, running)
         heights = loss.total(residuals)
         going = np.isfinite(heights)
         heights[~going] = np.nan
         damping, lengths = np.full(len(values), _FIRST_DAMPING), np.zeros(values.shape)
+        released = np.zeros(len(values), dtype=bool)
         for _ in range(rounds):
             if not going.all():
-                running, residuals, slopes, damping, lengths = (
-                    array[going] for array in (running, residuals, slopes, damping, lengths)
-                )
+                running, residuals, slopes = running[going], residuals[going], slopes[going]
+                damping, lengths = damping[going], lengths[going]
             if not len(running):
                 break
             # A parameter whose effect fades stays restrained, or it would leap onto a plateau.
             lengths = np.fmax(0.5 * lengths, np.sqrt(np.vecdot(slopes, slopes)))
+            lengths[:, linear] = 0
             step = _damped_step(loss, slopes, residuals, damping, lengths)
             before, trial = heights[running], values[running] + step
             promise = before - loss.total(residuals - np.vecmat(step, slopes))
-            trial_residuals, trial_slopes = linearize(trial, running)
+            trial_residuals, trial_slopes = settle(trial, running)
             after = loss.total(trial_residuals)
 
             worse = ~(after <= before)
@@ -54,11 +69,24 @@ def descend(
             values[running[~worse]], heights[running[~worse]] = trial[~worse], after[~worse]
             kept = (before - after) / promise
             damping = np.where(
-                worse, np.fmax(8 * damping, 1e-7), damping * np.fmax(0.1, 1 - (2 * kept - 1) ** 3)
+                worse,
+                np.fmax(8 * damping, 0.01 * damping**0.7),
+                damping * np.fmax(0.1, 1 - (2 * kept - 1) ** 3),
             )
             damping = np.fmax(damping, _LEAST_DAMPING)
             going = promise > tolerance * before
-            converged[running] = promise <= tolerance * before
+            # In a very thin valley the damping alone can make the promise small: try once without it.
+            slow = np.flatnonzero(~going & ~released[running])
+            if len(slow) and not isinstance(loss, Absolute):
+                pulls = np.matvec(slopes[slow], loss.pull(residuals[slow]) / 2)
+                effects = np.matvec(inverse_factor(slopes[slow], _LEAST_DAMPING), pulls)
+                held_back = slow[np.vecdot(effects, effects) > 10 * tolerance * before[slow]]
+                going[held_back], released[running[held_back]], damping[held_back] = (
+                    True,
+                    True,
+                    _LEAST_DAMPING,
+                )
+            converged[running] = ~going & np.isfinite(promise)
     return values, heights, converged
 
 

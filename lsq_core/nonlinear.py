@@ -11,6 +11,7 @@ from functools import cache
 
 import numpy as np
 from scipy.linalg.lapack import dgeqrf, dgesvd, dtrtri, dtrtrs
+from scipy.optimize import minimize
 
 from lsq_core.common import EPSILON, Array, blocks
 from lsq_core.errors import InputError
@@ -101,8 +102,9 @@ def solve_nonlinear(problem: Problem, start: Start = None) -> tuple[Array, float
         if end.is_stationary:
             end = _polish(rows, end)
         root = _root(problem, end, first)
-    if not end.is_stationary:
-        raise not_converged(problem, end.values)
+        if not end.is_stationary:
+            end = rows.tangent(_along_kinks(problem, end, root))
+            root = _root(problem, end, first)
     return end.values, end.ssq if end.ssq > end.rounding**2 else 0.0, root
 
 
@@ -150,6 +152,31 @@ def _polish(rows: _Rows, here: _Tangent) -> _Tangent:
             break
         here = trial
     return here
+
+
+def _along_kinks(problem: Problem, stalled: _Tangent, root: Array) -> Array:
+    """With `abs`, the bottom can be a crease, where no slope vanishes. Nelder–Mead needs no slopes."""
+    assert isinstance(problem.model, Formula)
+    if any(node.value == "abs" for node in problem.model.tree.nodes):
+        values, axes = stalled.values, root * math.sqrt(stalled.ssq / problem.n)
+        simplex = np.eye(problem.p + 1, problem.p, -1)
+        for _ in range(10):  # a simplex can collapse early, so restart until it stays put
+            found = minimize(
+                lambda z, centre: problem.ssq(centre + axes @ z) / stalled.ssq,
+                simplex[0],
+                args=(values,),
+                method="Nelder-Mead",
+                options={
+                    "initial_simplex": simplex,
+                    "xatol": 1e-8,
+                    "fatol": 1e-13,
+                    "maxfev": 500 * problem.p,
+                },
+            )
+            values = values + axes @ found.x
+            if found.success and np.abs(found.x).max() < 1e-5:
+                return values
+    raise not_converged(problem, stalled.values)
 
 
 def gauss_newton_steps(problem: Problem, start: Array) -> tuple[Array, Array]:
@@ -200,7 +227,8 @@ def _root(problem: Problem, end: _Tangent, start: Array) -> Array:
             f"the curve no longer depends on {'it' if idle.sum() == 1 else 'them'}. "
             "Try another start or a simpler model."
         )
-    if not _tangled(_Rows(problem).tangent(start)).any() and not end.is_stationary:
+    ran_off = not end.is_stationary or (np.abs(end.values) > 1e6 * np.abs(start))[tangled].all()
+    if ran_off and not _tangled(_Rows(problem).tangent(start)).any():
         raise not_converged(problem, end.values)
     raise InputError(
         f"The data cannot separate {names}: a change in one can be undone by the rest. "

@@ -1,7 +1,7 @@
 """The same fit to many samples: new noise about the truth, or the data's own rows drawn again.
 
-Each sample is solved for its offset z from the original fit, values + root·z. In those coordinates the
-original Jacobian is orthonormal, so the samples' normal equations are well conditioned.
+A linear model's samples are solved for their offsets z from the original fit, values + root·z. In those
+coordinates the original columns are orthonormal, so the samples' normal equations are well conditioned.
 """
 
 import math
@@ -16,15 +16,16 @@ from lsq_core.descent import descend, inverse_cholesky, robust_step
 from lsq_core.errors import InputError
 from lsq_core.fitting import Fit
 from lsq_core.formula import Formula
+from lsq_core.formula.structure import linear_parameters
 from lsq_core.grid import MAX_EVALUATIONS, REFIT_COST
 from lsq_core.work import checkpoint
 
 MAX_SAMPLES = 100_000
 _BLOCK_VALUES = 131_072
 _MAX_PRODUCTS = 8_000_000
-_SINGULAR = 1e-11  # share of a column's squared length that the earlier columns leave unexplained
+_SINGULAR = 1e-11  # a pivot's least share of its column
 
-# For some samples: their offsets z, their SSQs, and L⁻¹ of their normal equations.
+# For some samples: their values, their SSQs, and their reaches (see `Fit.reach`).
 Solved = tuple[Array, Array, Array]
 
 
@@ -98,9 +99,7 @@ class _Sampler:
         with np.errstate(all="ignore"):
             for part in blocks(self.count, _BLOCK_VALUES // (problem.n * problem.p)):
                 checkpoint(part.start / self.count)
-                offsets, ssq, inverse = solve(part.stop - part.start)
-                values[part] = fit.values + offsets @ fit.root.T
-                errors[part] = np.linalg.norm(inverse @ fit.root.T, axis=-2)
+                values[part], ssq, errors[part] = solve(part.stop - part.start)
                 if not problem.errors_known:
                     errors[part] *= np.sqrt(ssq / fit.df)[:, None]
         failed = ~np.isfinite(values + errors).all(axis=1)
@@ -120,41 +119,48 @@ class _Sampler:
 
     def solve(self, y: Array, rows: np.ndarray | None = None) -> Solved:
         """Fit each row of `y`, using all of the data's rows or those that `rows` lists for it."""
-        problem, fit = self.problem, self.fit
-        if problem.is_quadratic:
-            residuals = problem.weigh(y - self.predicted)
+        problem = self.problem
+        if isinstance(problem.model, Formula):
+            return self._solve_formula(problem.model, y, rows)
+        residuals = problem.weigh(y - self.predicted)
+        if problem.is_squares:
             offsets = residuals @ self.basis.T
-            return offsets, problem.loss.total(residuals - offsets @ self.basis), np.eye(problem.p)
-
-        def linearize(offsets: Array, running: np.ndarray) -> tuple[Array, Array]:
-            if isinstance(problem.model, Formula):
-                predicted, slopes = problem.model.linearize(fit.values + offsets @ fit.root.T, problem.x)
-                residuals, slopes = problem.weigh(y[running] - predicted), problem.weigh(fit.root.T @ slopes)
-            else:
-                residuals = problem.weigh(y[running] - self.predicted) - offsets @ self.basis
-                slopes = np.broadcast_to(self.basis, (len(offsets), *self.basis.shape))
-            if rows is None:
-                return residuals, slopes
-            return np.take_along_axis(residuals, rows[running], 1), np.take_along_axis(
-                slopes, rows[running, None], 2
+            return self._from_offsets(
+                offsets, problem.loss.total(residuals - offsets @ self.basis), np.eye(problem.p)
             )
+        residuals, columns = _drawn(residuals, np.broadcast_to(self.basis, (len(y), *self.basis.shape)), rows)
+        inverse, offsets = _checked_inverse(columns @ columns.mT), np.zeros((len(y), problem.p))
+        usable = np.isfinite(inverse).all(axis=(1, 2))
+        steps = robust_step(problem.loss, inverse[usable] @ columns[usable], residuals[usable])
+        offsets[usable] = np.vecmat(steps, inverse[usable])
+        return self._from_offsets(offsets, np.zeros(len(y)), inverse)
 
-        every, offsets = np.arange(len(y)), np.zeros((len(y), problem.p))
-        if problem.design:
-            residuals, slopes = linearize(offsets, every)
-            inverse = _checked_inverse(slopes @ slopes.mT)
-            usable = np.isfinite(inverse).all(axis=(1, 2))
-            steps = robust_step(problem.loss, inverse[usable] @ slopes[usable], residuals[usable])
-            offsets[usable] = np.vecmat(steps, inverse[usable])
-            return offsets, np.zeros(len(y)), inverse
-        offsets, heights, settled = descend(linearize, offsets, problem.loss, tolerance=1e-12, rounds=200)
-        residuals, slopes = linearize(offsets, every)
-        inverse = _checked_inverse(slopes @ slopes.mT)
+    def _from_offsets(self, offsets: Array, ssq: Array, inverse: Array) -> Solved:
+        """`inverse` is L⁻¹ of the normal equations for the offsets."""
+        root = self.fit.root
+        return self.fit.values + offsets @ root.T, ssq, np.linalg.norm(inverse @ root.T, axis=-2)
+
+    def _solve_formula(self, formula: Formula, y: Array, rows: np.ndarray | None) -> Solved:
+        problem, p = self.problem, self.problem.p
+
+        def linearize(values: Array, running: np.ndarray) -> tuple[Array, Array]:
+            predicted, slopes = formula.linearize(values, problem.x)
+            drawn = None if rows is None else rows[running]
+            return _drawn(problem.weigh(y[running] - predicted), problem.weigh(slopes), drawn)
+
+        starts, linear = np.tile(self.fit.values, (len(y), 1)), linear_parameters(formula.tree)
+        values, heights, settled = descend(linearize, starts, problem.loss, 1e-12, 200, linear)
+        residuals, slopes = linearize(values, np.arange(len(y)))
+        augmented = np.concatenate([slopes, residuals[:, None]], axis=1)
+        triangles = np.asarray(np.linalg.qr(augmented.mT, mode="r"))
+        factors, effects = triangles[:, :p, :p], triangles[:, :p, p]
         if problem.is_squares:  # a fit that runs off to infinity also slows down, but keeps a slope
-            effects = np.matvec(inverse, np.matvec(slopes, residuals))
-            settled = np.vecdot(effects, effects) <= 1e-6 * heights + 1e-24 * fit.y_squares
-        offsets[~settled] = np.nan
-        return offsets, heights, inverse
+            settled = np.vecdot(effects, effects) <= 1e-6 * heights + 1e-24 * self.fit.y_squares
+        pivots = np.abs(np.einsum("ijj->ij", factors))
+        settled &= (pivots > _SINGULAR * np.linalg.norm(factors, axis=1)).all(axis=1)
+        reaches = np.full(values.shape, np.nan)
+        reaches[settled] = np.linalg.norm(np.linalg.inv(factors[settled]), axis=2)
+        return values, heights, reaches
 
     @lazy
     def augmented(self) -> Array:
@@ -177,11 +183,14 @@ class _Sampler:
             gram = (counts[:, None] * self.augmented) @ self.augmented.T
         inverse = _checked_inverse(gram[:, :p, :p])
         effects = np.matvec(inverse, gram[:, :p, p])
-        return (
-            np.vecmat(effects, inverse),
-            np.maximum(gram[:, p, p] - np.vecdot(effects, effects), 0),
-            inverse,
-        )
+        ssq = np.maximum(gram[:, p, p] - np.vecdot(effects, effects), 0)
+        return self._from_offsets(np.vecmat(effects, inverse), ssq, inverse)
+
+
+def _drawn(residuals: Array, slopes: Array, rows: np.ndarray | None) -> tuple[Array, Array]:
+    if rows is None:
+        return residuals, slopes
+    return np.take_along_axis(residuals, rows, 1), np.take_along_axis(slopes, rows[:, None], 2)
 
 
 def _checked_inverse(gram: Array) -> Array:

@@ -1,5 +1,7 @@
 """The best fit under the absolute or Huber loss."""
 
+from contextlib import suppress
+
 import numpy as np
 
 from lsq_core.common import Array
@@ -18,10 +20,8 @@ def solve_robust(problem: Problem, start: Start = None) -> tuple[Array, float, A
         return values[0], float(heights[0]), problem.linear.root
 
     starts = [checked_start(problem, start)]
-    try:
+    with suppress(InputError):  # an outlier can spoil the squares and leave this loss a minimum
         starts.append(solve_nonlinear(problem.with_loss(Squares()), starts[0])[0])
-    except InputError:
-        pass  # an outlier can spoil the squares and leave this loss a minimum
     values, heights, converged = refit_formula(problem, np.array(starts), everything, 1e-14, 500)
     best = int(np.nanargmin(heights))
     root = root_at(problem, values[best], starts[0])

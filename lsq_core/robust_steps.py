@@ -23,6 +23,7 @@ def least_absolute(columns: Array, targets: Array) -> Array:
     # A tiny jitter breaks the ties on which the method could stall; the answer is rebuilt without it.
     typical = np.partition(np.abs(targets), n // 2, axis=1)[:, n // 2, None]
     jitter = 1e-11 * (typical + 1e-4 * np.abs(targets).mean(axis=1, keepdims=True))
+    jitter[jitter == 0] = 1  # all targets are zero, and any rows will do
     residuals = targets + jitter * np.sin(np.arange(1.0, n + 1) ** 2)
     # For each edge: how the fitted values move along it, then how d does.
     edges = np.concatenate([columns, np.broadcast_to(np.eye(k), (fits, k, k))], axis=2)
@@ -99,7 +100,7 @@ def least_huber(columns: Array, targets: Array, loss: Huber) -> Array:
 
 
 def _lowest_along(moves: Array, residuals: Array, loss: Huber) -> Array:
-    """The t that minimizes the loss of residuals − t·moves; 1 where that is nearly it, in several dimensions."""
+    """The t that minimizes the loss of residuals − t·moves. Newton's own t = 1 is tried first."""
     fall = np.vecdot(moves, loss.pull(residuals))
     distance = np.where(fall > 0, 1.0, 0.0)
     search = (np.abs(np.vecdot(moves, loss.pull(residuals - moves))) > 1e-9 * fall) & (fall > 0)
