@@ -1,0 +1,1 @@
+"""What a student takes home: scripts, a report and CSV files."""

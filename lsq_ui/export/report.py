@@ -1,0 +1,60 @@
+"""The report: one HTML file that needs nothing else."""
+
+import re
+from base64 import b64encode
+from contextlib import suppress
+from typing import Annotated, Any
+
+from pydantic import BaseModel, Field
+
+from lsq_core import InputError
+from lsq_core.optimizers import METHODS
+from lsq_core.profiles import crossings
+from lsq_ui.context import Context
+from lsq_ui.export.script_data import true_curve
+from lsq_ui.models import MODELS
+from lsq_ui.reply import Question
+from lsq_ui.scene.links import SHARE_KEY
+from lsq_ui.steps import grid, optimize
+from lsq_ui.steps.readings import fit_readings, reading
+from lsq_ui.steps.uncertainty import require_inference
+from lsq_ui.text import render
+
+_WEB_ADDRESS = re.compile(r"https?://\S+", re.IGNORECASE)
+_CARRIES_FILE = re.compile(rf"[?#&]{SHARE_KEY}=[^&]")
+
+
+class Plot(BaseModel):
+    alt: Annotated[str, Field(max_length=5_000)]
+    svg: str
+
+    @property
+    def address(self) -> str:
+        """As an image, an SVG can run no script and load nothing."""
+        return f"data:image/svg+xml;base64,{b64encode(self.svg.encode()).decode()}"
+
+
+class ReportQuestion(Question):
+    address: Annotated[str, Field(max_length=310_000)]
+    plots: Annotated[list[Plot], Field(max_length=40)]
+
+
+def report(context: Context, question: ReportQuestion) -> list[bytes]:
+    if not _WEB_ADDRESS.fullmatch(question.address):
+        raise InputError("The link to the scene must be an http or https address.")
+    scene, study = context.scene, context.study
+    parts: dict[str, Any] = {"readings": fit_readings(study), "intervals": None, "grid": None, "runs": None}
+    parts["truth"] = true_curve(scene, "text")
+    # As on the page, a step that refuses leaves the others standing.
+    with suppress(InputError):
+        require_inference(study)
+        parts["intervals"] = crossings(study.fit, scene.level / 100)
+    with suppress(InputError):
+        if scene.step == "grid":
+            parts["grid"] = found = grid.search(context)
+            parts["readings"].append(reading(study, "cell", "Best cell", found.values, found.ssq))
+        if scene.step == "optimize":
+            parts["runs"] = render("optimize.html", "runs", optimize.runs(context), METHODS, context.pair)
+    is_shared = bool(_CARRIES_FILE.search(question.address))
+    label = MODELS[scene.model].label if scene.model != "formula" else "Typed formula"
+    return [render("export/report.html", "report", context, label, question, is_shared, parts).encode()]

@@ -1,0 +1,101 @@
+"""How a script gets the scene's rows: simulated, written out, or read from the data CSV."""
+
+import numpy as np
+
+from lsq_core import Formula
+from lsq_core.columns import Column, read_column
+from lsq_core.common import Array, lazy
+from lsq_core.curves import CURVES
+from lsq_core.selection import in_category
+from lsq_ui.export.literals import decimal
+from lsq_ui.scene.settings import Scene
+from lsq_ui.study import Study, true_values
+
+MAX_WRITTEN_ROWS = 3_000
+_LINE = Formula("a + b*x")
+
+
+def true_curve(scene: Scene, language: str) -> str:
+    """The simulated curve with its numbers in place, as "r", "python" or "text"."""
+    formula = CURVES.get(scene.truth, _LINE)
+    return formula.source(
+        language, dict(zip(formula.parameters, map(decimal, true_values(scene)), strict=True))
+    )
+
+
+class ScriptData:
+    """Columns go by fixed variable names, so a file's own names are only ever strings and comments."""
+
+    def __init__(self, study: Study) -> None:
+        self.study, self.selection, self.selected = study, study.selection, study.selected
+        count = len(self.selection.x)
+        self.predictors = ["x"] if count == 1 else [f"x{k}" for k in range(1, count + 1)]
+        self.weight = self.selection.weight and ("error" if self.selection.weight_is_error else "weight")
+        self.variables = [*self.predictors, "y", *filter(None, [self.weight])]
+        self.fitted = dict(zip(self.variables, self.selected.columns.values(), strict=True))
+        self.numeric = [name for name, column in self.fitted.items() if column.levels is None]
+        self.origin = "simulated" if study.simulation else "written"
+        if not study.simulation and len(study.source.frame) > MAX_WRITTEN_ROWS:
+            self.origin = "file"
+
+    @lazy
+    def raw(self) -> dict[str, Column]:
+        """As parsed, before any transform."""
+        names = [*self.selection.x, self.selection.y, self.selection.weight or ""]
+        frame = self.study.source.frame
+        return {
+            variable: read_column(frame, name) for variable, name in zip(self.variables, names, strict=False)
+        }
+
+    @property
+    def written(self) -> dict[str, Column]:
+        if not self.selection.keep:
+            return self.raw
+        name, kept = self.selection.keep
+        source = self.study.source
+        levels = tuple(dict.fromkeys([*source.categories.get(name, []), kept]))
+        codes = np.full(len(source.frame), np.nan)
+        for code, level in enumerate(levels):
+            codes[in_category(source.frame[name], level)] = code
+        return self.raw | {"group": Column(name, codes, levels)}
+
+    @property
+    def transforms(self) -> dict[str, str]:
+        wanted = dict.fromkeys(self.predictors, self.selection.x_transform) | {
+            "y": self.selection.y_transform
+        }
+        return {name: transform for name, transform in wanted.items() if transform and name in self.numeric}
+
+    @property
+    def centred(self) -> list[str]:
+        return [name for name in self.predictors if self.selection.centre and name in self.numeric]
+
+    @property
+    def has_gaps(self) -> bool:
+        return any(why.startswith("no value") or why.endswith("undefined") for why in self.selected.dropped)
+
+    @property
+    def has_zero_weights(self) -> bool:
+        return "its weight is zero" in self.selected.dropped
+
+    def dropped(self, *reasons: str) -> dict[str, np.ndarray]:
+        """Row numbers from 1, for reasons that the columns in use do not show."""
+        return {why: rows + 1 for why, rows in self.selected.dropped.items() if why in reasons}
+
+    def edits(self, added: bool) -> Array:
+        """Row numbers from 1, x and y, of the points that were moved or added and are still fitted."""
+        size = len(self.study.source.frame)
+        latest = {row: (row + 1, x, y) for row, x, y in self.selection.edits if (row >= size) == added}
+        rows = np.intersect1d([*latest], self.selected.rows) if latest and self.study.has_curve else []
+        return np.array([latest[row] for row in rows]).reshape(-1, 3).T
+
+    @property
+    def is_as_simulated(self) -> bool:
+        """Whether the simulated x and y are fitted untouched, so that no table is needed."""
+        untouched = not (self.weight or self.selected.dropped or self.selection.edits or self.centred)
+        return self.study.is_plain_simulation and untouched
+
+    @property
+    def checksum(self) -> float:
+        """Tells this scene's data CSV from another's."""
+        return float(sum(np.abs(self.fitted[name].values).sum() for name in self.numeric))

@@ -1,0 +1,116 @@
+"""How a script states the model, and which way of fitting it is safe on these data."""
+
+import numpy as np
+
+from lsq_core import Formula
+from lsq_core.common import Array, lazy
+from lsq_core.design import Term
+from lsq_ui.export.literals import LANGUAGES
+from lsq_ui.export.script_data import ScriptData
+
+_MOST_INFLATION = 1e5  # of a standard error by the other columns; lm drops a column near 1e7
+
+
+def _rounded(values: Array, digits: int) -> Array:
+    return np.array([float(f"{value:.{digits}g}") for value in values])
+
+
+class ScriptModel:
+    def __init__(self, data: ScriptData, language: str) -> None:
+        self.data, self.language, self.fit = data, language, data.study.fit
+        self.problem = self.fit.problem
+
+    @lazy
+    def variables(self) -> dict[str, str]:
+        return LANGUAGES[self.language].variables(self.problem.names)
+
+    @property
+    def expression(self) -> str:
+        formula = self.problem.model
+        assert isinstance(formula, Formula)
+        predictors = {name: self.data.predictors[int(name[1:] or 1) - 1] for name in formula.predictors}
+        return formula.source(self.language, self.variables | predictors)
+
+    @lazy
+    def _influence(self) -> Array:
+        """How far each parameter moves the weighted fitted values, the others held."""
+        if self.problem.design:
+            return np.linalg.norm(self.problem.linear.factor, axis=0)
+        return np.linalg.norm(self.problem.weigh(self.problem.derivatives(self.fit.values)), axis=1)
+
+    @lazy
+    def sizes(self) -> Array:
+        """For each parameter, a change that moves the curve about as much as y varies."""
+        return _rounded((self.fit.total_ssq or self.fit.y_squares or 1) ** 0.5 / self._influence, 1)
+
+    @lazy
+    def is_collinear(self) -> bool:
+        return bool((self._influence * self.fit.reach).max() > _MOST_INFLATION)
+
+    @lazy
+    def suits_library(self) -> bool:
+        """nls and least_squares need some scatter, and step each parameter by a share of its own value."""
+        if self.problem.design or not self.problem.is_squares or self.is_collinear:
+            return False
+        shares = np.abs(self.fit.values) / self.sizes
+        return bool(self.fit.ssq > 1e-10 * self.fit.y_squares and ((shares > 1e-3) & (shares < 1e2)).all())
+
+    @lazy
+    def start(self) -> Array:
+        """The page's fit in as few digits as keep it in the same basin."""
+        fit = self.fit
+        ceiling = 1.05 * fit.ssq + 1e-12 * float(self.problem.loss.total(self.problem.weigh(self.problem.y)))
+        candidates = (_rounded(fit.values, digits) for digits in range(3, 17))
+        return next((values for values in candidates if self.problem.ssq(values) <= ceiling), fit.values)
+
+    @lazy
+    def shifts(self) -> dict[int, float]:
+        """By predictor, a round number near its middle, where raw powers would be nearly collinear."""
+        design = self.problem.design
+        if not (design and self.is_collinear):
+            return {}
+        return {
+            k: round(design.centres[k], 2 - int(np.floor(np.log10(design.scales[k]))))
+            for k, column in enumerate(self.problem.predictors)
+            if column.levels is None
+        }
+
+    def powers_of(self, predictor: int) -> list[int]:
+        """The places of the coefficients that shifting this predictor mixes."""
+        assert self.problem.design
+        return [k for k, term in enumerate(self.problem.design.terms) if term.predictor in (None, predictor)]
+
+    @property
+    def columns(self) -> list[str]:
+        """The design matrix, as source."""
+        assert self.problem.design
+        return [*map(self._column, self.problem.design.terms)]
+
+    def _column(self, term: Term) -> str:
+        assert self.problem.design
+        literal = LANGUAGES[self.language].literal
+        if term.predictor is None:
+            return "1" if self.language == "r" else f"np.ones(len({self.data.predictors[0]}))"
+        name = self.data.predictors[term.predictor]
+        if term.level is not None:
+            return f"{name} == {literal((self.problem.predictors[term.predictor].levels or ())[term.level])}"
+        if not (shift := self.shifts.get(term.predictor)):
+            return self._power(name, term.power)
+        shifted = f"({name} {'-' if shift > 0 else '+'} {literal(abs(shift))})"
+        if self.problem.design.intercept:
+            return self._power(shifted, term.power)
+        return name if term.power == 1 else f"{name} * {self._power(shifted, term.power - 1)}"
+
+    def _power(self, base: str, power: int) -> str:
+        return base if power == 1 else f"{base}{'^' if self.language == 'r' else '**'}{power}"
+
+    @property
+    def lm_terms(self) -> list[str]:
+        design = self.problem.design
+        assert design
+        terms = [
+            f"I({self._column(term)})" if term.power > 1 else self.data.predictors[term.predictor]
+            for term in design.terms
+            if term.predictor is not None
+        ]
+        return [*dict.fromkeys(terms if design.intercept else ["0", *terms])]

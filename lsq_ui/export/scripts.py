@@ -1,0 +1,103 @@
+"""The R and Python scripts. This decides what a scene needs; `templates/export/` says it in each language."""
+
+import re
+from dataclasses import dataclass
+from functools import cache
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from lsq_core import Absolute
+from lsq_core.common import Range
+from lsq_core.grid import MAX_CELLS, MAX_EVALUATIONS
+from lsq_ui.context import Context
+from lsq_ui.export.literals import LANGUAGES, comment
+from lsq_ui.export.script_data import ScriptData, true_curve
+from lsq_ui.export.script_model import ScriptModel
+from lsq_ui.export.sheets import DATA_FILE, as_text
+from lsq_ui.steps import grid, optimize
+
+_MOST_SUMMED = 1e8  # rows × cells; about a second in either language
+_CELL_OVERHEAD = 1_000  # what a call costs, in rows
+_MOST_POINTS_DRAWN = 5_000
+_IN_BOTH_LANGUAGES = {"brent": "Brent", "bfgs": "BFGS", "nelder-mead": "Nelder-Mead", "cg": "CG"}
+
+
+@dataclass(frozen=True)
+class ScriptGrid:
+    over: list[int]
+    window: list[Range]
+    points: int
+    others: str  # "refit", "hold", or "" if every parameter has an axis
+    by_bowl: bool  # from the fit's QR factor, in place of a sum over the rows for every cell
+
+
+def _grid(context: Context, model: ScriptModel) -> ScriptGrid:
+    problem, over, points = model.problem, grid.varied(context), grid.points(context)
+    others, cells = context.scene.others if len(over) < problem.p else "", points ** len(over)
+    if cells > MAX_CELLS or context.cost(points, over, others) > MAX_EVALUATIONS:
+        grid.search(context)  # refuses, in the page's words
+    is_long = cells * (problem.n + _CELL_OVERHEAD) > _MOST_SUMMED
+    by_bowl = problem.is_quadratic and (is_long or others == "refit" or bool(model.shifts))
+    return ScriptGrid(over, grid.window(context), points, others, by_bowl)
+
+
+def _method(context: Context) -> str:
+    """The first of the scene's optimizers that both languages have."""
+    problem = context.study.problem
+    chosen = [name for name in optimize.chosen_methods(context) if name in _IN_BOTH_LANGUAGES]
+    if problem.p == 1:  # R's Nelder–Mead needs two parameters
+        chosen = [name for name in chosen if name != "nelder-mead"]
+    elif isinstance(problem.loss, Absolute):  # gradients stall at its corners
+        chosen.sort(key=lambda name: name != "nelder-mead")
+    return _IN_BOTH_LANGUAGES[chosen[0] if chosen else "bfgs"]
+
+
+@cache
+def _templates(language: str) -> Environment:
+    environment = Environment(
+        loader=PackageLoader("lsq_ui", f"templates/export/{language}"),
+        undefined=StrictUndefined,
+        line_statement_prefix="%",
+        keep_trailing_newline=True,
+        auto_reload=False,
+    )
+    environment.filters.update(
+        literal=LANGUAGES[language].literal,
+        comment=comment,
+        as_text=as_text,
+        from_one=lambda place: place + 1,
+    )
+    environment.globals.update(zip=zip, DATA_FILE=DATA_FILE, MOST_POINTS_DRAWN=_MOST_POINTS_DRAWN)
+    return environment
+
+
+def script(context: Context, language: str) -> bytes:
+    scene, study = context.scene, context.study
+    data = ScriptData(study)
+    model, problem = ScriptModel(data, language), study.problem
+    search = _grid(context, model)
+    is_curve_by_squares = problem.is_squares and not problem.design
+    profiles = is_curve_by_squares and scene.step == "uncertainty" and not study.fit.is_perfect
+    fits_by_hand = not (problem.is_quadratic or model.suits_library)
+    text = (
+        _templates(language)
+        .get_template("script.jinja")
+        .render(
+            scene=scene,
+            study=study,
+            problem=problem,
+            data=data,
+            truth=true_curve(scene, language),
+            model=model,
+            grid=search,
+            method=_method(context),
+            start=optimize.start(context),
+            height="ssq" if problem.is_squares else "loss",
+            level=round(scene.level / 100, 12),
+            profiles=profiles,
+            fits_by_hand=fits_by_hand,
+            descends=fits_by_hand or profiles or (search.others == "refit" and not search.by_bowl),
+        )
+    )
+    # A line statement swallows the blank lines after it, so the templates mark the ones they mean.
+    return re.sub(r"(?m)^~$", "", text).encode()

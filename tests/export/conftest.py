@@ -1,0 +1,71 @@
+import csv
+import io
+import os
+from dataclasses import dataclass
+from urllib.parse import quote, urlencode
+
+import pytest
+
+from lsq_ui.application import create_app
+from lsq_ui.config import Config
+from lsq_ui.library import Library
+from lsq_ui.reply import Question
+
+
+@dataclass
+class Page:
+    """One scene, as a browser tab would ask for it."""
+
+    client: object
+    library: Library
+    body: dict
+
+    @property
+    def context(self):
+        return Question(**self.body).open(self.library, patient=True)[0]
+
+    def post(self, kind, **extras):
+        return self.client.post(f"/export/{kind}", json=self.body | extras, buffered=True)
+
+    def export(self, kind, **extras):
+        response = self.post(kind, **extras)
+        assert response.status_code == 200, response.text
+        return response.data
+
+    def sheet(self, kind):
+        return list(csv.reader(io.StringIO(self.export(kind).decode("utf-8-sig"), newline="")))
+
+
+@pytest.fixture(scope="session")
+def open_page(tmp_path_factory):
+    config = Config(cache_dir=tmp_path_factory.mktemp("cache"), data_dir=os.environ.get("LSQ_DATA_DIR"))
+    client, library = create_app(config).server.test_client(), Library(config)
+
+    def open_scene(content=None, name="table.csv", **settings):
+        key = ""
+        if content is not None:
+            receipt = client.post("/upload/new", data=content, headers={"X-File-Name": quote(name)}).json
+            assert not receipt["trouble"]
+            key, settings = receipt["key"], {"data": "upload", "file": receipt["tag"]} | settings
+        page = Page(client, library, {"link": f"?{urlencode(settings, doseq=True)}", "upload": key})
+        assert Question(**page.body).open(library)[1] == []
+        return page
+
+    return open_scene
+
+
+@pytest.fixture(scope="session")
+def awkward(open_page):
+    """A scene in which every name would do harm if it were taken for code."""
+    levels = ["=1+1", "'=1+1", 'q"); stop("x', "back\\slash `tick` $a_$", "two\nlines", "<img src=x>", "é😀"]
+    header = ["=1+1", 'a"b\\', "<img src=x>`", "line\nbreak $^$"]
+
+    def open_scene(rows=42):
+        text = io.StringIO()
+        cells = [(k % 13 - 6, levels[k % 7], k * 7 % 11 - 9.5 + k % 13, 1 + k % 3) for k in range(rows)]
+        csv.writer(text).writerows([header, *cells])
+        content, name = text.getvalue().encode(), "coding: utf-7\nraise <img src=x>.csv"
+        x, group, y, weight = open_page(content, name).context.study.source.frame.columns
+        return open_page(content, name, x=[x, group], y=y, weight=weight, points=9)
+
+    return open_scene
