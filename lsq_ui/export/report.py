@@ -36,7 +36,7 @@ class Plot(BaseModel):
 
 class ReportQuestion(Question):
     address: Annotated[str, Field(max_length=310_000)]
-    plots: Annotated[list[Plot], Field(max_length=40)]
+    plots: list[Plot] = Field(default_factory=list, max_length=40)
 
 
 def report(context: Context, question: ReportQuestion) -> list[bytes]:

@@ -86,7 +86,7 @@ class ScriptData:
         """Row numbers from 1, x and y, of the points that were moved or added and are still fitted."""
         size = len(self.study.source.frame)
         latest = {row: (row + 1, x, y) for row, x, y in self.selection.edits if (row >= size) == added}
-        rows = np.intersect1d([*latest], self.selected.rows) if latest and self.study.has_curve else []
+        rows = np.intersect1d([*latest] if self.study.has_curve else [], self.selected.rows)
         return np.array([latest[row] for row in rows]).reshape(-1, 3).T
 
     @property

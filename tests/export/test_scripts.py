@@ -93,11 +93,22 @@ SCENES = {
     | {"model": "formula", "formula": "weight*x1^equation + b*x2"},
     "absolute": {"loss": "absolute", "model": "polynomial", "outlier": 10},
     "absolute curve": {"loss": "absolute", "truth": "decay", "model": "decay", "noise": 3, "x_range": "0,10"},
+    "one parameter with profiles": {"model": "formula", "formula": "a*x", "step": "uncertainty"},
+    "absolute with ties": {"data": "anscombe-3", "loss": "absolute", "methods": "bfgs"},
+    "huber in calendar years": BY_YEAR | {"loss": "huber", "degree": 3},
     "huber": DOSES | {"loss": "huber", "weight": "sd"},
     "huber curve": {"data": "yeast", "loss": "huber"},
 }
 # The optimizer is meant to be trapped, or stalls in a thin valley or on a corner.
-NOT_REACHED = {"absolute", "many basins", "perfect curve", "calendar years", "calendar years, no intercept"}
+NOT_REACHED = {
+    "absolute with ties",
+    "huber in calendar years",
+    "absolute",
+    "many basins",
+    "perfect curve",
+    "calendar years",
+    "calendar years, no intercept",
+}
 
 
 @pytest.fixture(scope="module")
