@@ -16,6 +16,7 @@ from threadpoolctl import threadpool_limits
 
 from lsq_ui import serving
 from lsq_ui.config import Config
+from lsq_ui.export.routes import export_routes
 from lsq_ui.layout import TITLE, build_layout
 from lsq_ui.library import Library
 from lsq_ui.pacing import Pacer
@@ -70,6 +71,7 @@ def create_app(config: Config | None = None, opening_file: Path | None = None) -
     for routes in (
         view_routes(library, tours, pacer),
         upload_routes(library, opening_file),
+        export_routes(library, pacer),
         serving.plotly_route(),
     ):
         server.register_blueprint(routes, url_prefix=config.url_prefix + (routes.url_prefix or ""))
