@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -35,7 +36,7 @@ class Column:
         return Column(self.name, values, levels, self.first_date)
 
 
-Data = pd.DataFrame | Mapping[str, Column]
+Data: TypeAlias = pd.DataFrame | Mapping[str, Column]
 
 
 def read_column(data: Data, name: str) -> Column:

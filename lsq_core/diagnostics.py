@@ -13,7 +13,7 @@ SHOWN_ROWS = 2_000
 
 @dataclass(frozen=True)
 class Diagnostics:
-    """One entry a row. The last three are NaN in a perfect fit, and for a row that alone fixes a parameter."""
+    """One entry a row. The last three are NaN in a perfect fit, or where a row fixes a parameter."""
 
     fitted: Array
     residuals: Array

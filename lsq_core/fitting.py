@@ -49,7 +49,7 @@ class Fit:
     @lazy
     def reach(self) -> Array:
         """How far each parameter can go, the others following, for the SSQ to rise by 1."""
-        return np.sqrt(np.vecdot(self.root, self.root))
+        return np.hypot.reduce(np.abs(self.root), axis=1)
 
     @property
     def sigma(self) -> float:

@@ -38,7 +38,7 @@ class Bowl:
         if not refit_others or len(over) == problem.p:
             factor = solution.factor
             if over != list(range(problem.p)):
-                factor = np.linalg.qr(factor[:, over], mode="r")
+                factor = np.asarray(np.linalg.qr(factor[:, over], mode="r"))
             return cls(factor, np.eye(problem.p)[:, over], problem.design.to_working[:, over])
         basis, triangle = np.linalg.qr(solution.root[over].T)
         factor = dtrtri(triangle)[0].T
@@ -265,7 +265,8 @@ def _axes(
             raise InputError(f"Points a side must be a whole number from 2 to {MAX_POINTS:,}.")
     if math.prod(counts) > MAX_CELLS:
         raise InputError(
-            f"That grid has {math.prod(counts):,.0f} cells; the limit is {MAX_CELLS:,}. Use fewer points a side."
+            f"That grid has {math.prod(counts):,.0f} cells; "
+            f"the limit is {MAX_CELLS:,}. Use fewer points a side."
         )
     return tuple(
         np.linspace(low, high, int(count)) for (low, high), count in zip(limits, counts, strict=True)

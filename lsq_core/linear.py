@@ -89,7 +89,8 @@ def _refuse_collinear(design: Design, factor: Array, lengths: Array) -> None:
         )
     names = ", ".join(f"“{t.name}”" for t in partners)
     raise InputError(
-        f"“{term.name}” is collinear with {names}: the data cannot tell their effects apart. Remove one of them."
+        f"“{term.name}” is collinear with {names}: the data cannot "
+        "tell their effects apart. Remove one of them."
     )
 
 
@@ -110,7 +111,8 @@ def _refine(
             checkpoint()
             columns = design.working_exactly([column[rows] for column in x])
             residuals: dd.Pair = (y[rows], 0.0)
-            for part in zip(*dd.multiply(columns, (-high[:, None], -low[:, None])), strict=True):  # type: ignore[misc]
+            products = dd.multiply(columns, (-high[:, None], -low[:, None]))
+            for part in zip(np.asarray(products[0]), np.asarray(products[1]), strict=True):
                 residuals = dd.add(residuals, part)
             weighted = residuals if weights is None else dd.multiply(residuals, (weights[rows], 0.0))
             ssq += float(np.dot(weighted[0], residuals[0]))

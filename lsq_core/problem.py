@@ -2,6 +2,7 @@
 
 import copy
 from collections.abc import Mapping, Sequence
+from typing import TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -17,7 +18,7 @@ from lsq_core.losses import Loss, Squares
 from lsq_core.work import checkpoint
 
 Model = Polynomial | Formula
-Start = Mapping[str, float] | pd.Series | ArrayLike | None
+Start: TypeAlias = Mapping[str, float] | pd.Series | ArrayLike | None
 _BLOCK_VALUES = 32_768
 
 
@@ -43,7 +44,7 @@ class Problem:
             raise InputError(
                 "The model must be a Line, Polynomial or Formula, and the loss Squares, Absolute or Huber."
             )
-        names = list(x) if isinstance(x, list | tuple | pd.Index) else [x]
+        names: list = list(x) if isinstance(x, list | tuple | pd.Index) else [x]
         if not names:
             raise InputError("Choose at least one predictor.")
         predictors = [read_column(data, name) for name in names]
@@ -215,7 +216,8 @@ def _row_weights(data: Data, weights: str | None, errors: str | None) -> Array |
         column = read_numbers(data, errors, "error bars")
         if (column.values <= LARGEST_VALUE**-0.5).any():
             raise InputError(
-                f"“{column.name}” holds an error bar of zero or less, which would give its row infinite weight. "
+                f"“{column.name}” holds an error bar of zero or less, "
+                "which would give its row infinite weight. "
                 "Correct it or choose another column."
             )
         return column.values**-2.0

@@ -35,7 +35,7 @@ class Simulation:
     x_range: Range
     seed: float
     spacing: str = "random"
-    flaws: Flaws = Flaws()  # noqa: RUF009  Frozen, so safe to share.
+    flaws: Flaws = Flaws()
 
     def __post_init__(self) -> None:
         low, high = self.x_range
@@ -102,7 +102,7 @@ def simulate(
     x_range: Range = (0, 25),
     seed: float = 4,
     spacing: str = "random",
-    flaws: Flaws = Flaws(),  # noqa: B008  Frozen, so safe to share.
+    flaws: Flaws = Flaws(),
 ) -> pd.DataFrame:
     """Columns x and y about a line: R's `set.seed`, `runif` (or `seq`) and `rnorm`, to the last digit."""
     return Simulation(lambda x: intercept + slope * x, n, sigma, x_range, seed, spacing, flaws).frame

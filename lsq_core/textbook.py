@@ -57,7 +57,7 @@ def by_normal_equations(problem: Problem) -> NormalEquations:
             gram += weighted @ columns.T
             moment += weighted @ problem.y[rows]
         try:
-            inverse = np.linalg.inv(gram)
+            inverse = np.linalg.inv(gram).astype(float)
         except np.linalg.LinAlgError:
             inverse = np.full_like(gram, np.nan)
         values = inverse @ moment

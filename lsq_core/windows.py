@@ -16,6 +16,10 @@ MAX_DIGITS = 15.0
 
 def round_up(size: float) -> float:
     """The least of 1, 2 or 5 times a power of ten that is at least `size`."""
+    if not 1e-300 < size < 1e300:
+        raise InputError(
+            "A parameter is too large or too small to search around. Change the units of x or y."
+        )
     power = math.floor(math.log10(size))
     return next(value for lead in (1, 2, 5, 10) if (value := float(f"{lead}e{power}")) >= size * (1 - 1e-9))
 

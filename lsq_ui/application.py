@@ -48,7 +48,7 @@ def create_app(config: Config | None = None, opening_file: Path | None = None) -
     assets = serving.assets_address()
     app = Dash(
         __name__,
-        server=server,
+        server=server,  # type: ignore[arg-type]
         title=TITLE,
         update_title=None,
         url_base_pathname=config.url_prefix,
@@ -78,6 +78,8 @@ def create_app(config: Config | None = None, opening_file: Path | None = None) -
     add_refusals(server)
     serving.add_compression(server)
     serving.add_headers(app, config)
+    if config.url_prefix != "/":  # a container's health check does not go through the proxy
+        server.add_url_rule("/healthz", "health", app.serve_health)
     _guard_callbacks(app)
     _sweep_regularly(server, library)
     _warm_up(app, library, tours)

@@ -4,10 +4,8 @@ from dataclasses import replace
 from typing import Any
 
 from lsq_core.curves import CURVES
-from lsq_ui.scene.settings import OPENING, SETTINGS, Reach, Scene
+from lsq_ui.scene.settings import OPENING, SETTINGS, Reach, Scene, lapsing_defaults
 
-_LAPSING = [name for name, setting in SETTINGS.items() if setting.lapses]
-_MEANINGS = [name for name, setting in SETTINGS.items() if setting.reach is Reach.MEANING]
 _SIMULATION = ("true_values", "x_range", "noise")
 # After these a row is another row, or stands on other axes.
 _RENUMBERING = {"n", "seed", "spacing", "truth"}
@@ -40,10 +38,7 @@ def changed(scene: Scene, **values: Any) -> Scene:
     if Reach.NUMBERS in reaches:
         follow["passes"] = ()
     new = replace(new, **follow | values)
-    if Reach.MEANING in reaches:
-        is_as_opened = all(getattr(new, name) == getattr(opening, name) for name in _MEANINGS)
-        new = replace(new, **{name: getattr(opening if is_as_opened else Scene, name) for name in _LAPSING})
-    return new
+    return replace(new, **lapsing_defaults(new)) if Reach.MEANING in reaches else new
 
 
 def _simulation_suiting(truth: str, opening: Scene) -> dict[str, Any]:

@@ -15,10 +15,10 @@ class Config(BaseSettings):
     model_config = SettingsConfigDict(env_prefix="LSQ_", env_ignore_empty=True, frozen=True)
 
     host: str = "127.0.0.1"
-    port: int = Field(8050, ge=0, le=65535, validation_alias="PORT")
-    url_prefix: str = Field("/", pattern=r"^[\w/.~-]*$")
-    public_url: str | None = Field(None, pattern=r"^https?://\S+$")
-    embed_origins: str = Field("", pattern=r"^[\w\s:/.*-]*$")
+    port: int = Field(default=8050, ge=0, le=65535, validation_alias="PORT")
+    url_prefix: str = Field(default="/", pattern=r"^[\w/.~-]*$")
+    public_url: str | None = Field(default=None, pattern=r"^https?://\S+$")
+    embed_origins: str = Field(default="", pattern=r"^[\w\s:/.*-]*$")
 
     data_dir: Path | None = None
     cache_dir: Path = user_cache_path("lsq-explorer", appauthor=False)

@@ -68,6 +68,11 @@ def _choose_axis(name: str) -> Action:
     return choose
 
 
+def _toggle_x(context: Context, texts: list[str]) -> Scene:
+    names = [*context.scene.x, *texts]
+    return changed(context.scene, x=_parsed("x", [name for name in names if names.count(name) == 1]))
+
+
 def _swap(context: Context, texts: list[str]) -> Scene:
     scene = context.scene
     # Error bars belong to the old y.
@@ -91,8 +96,7 @@ ACTIONS: dict[str, Action] = {
     "group": _choose_group,
     "across": _choose_axis("across"),
     "up": _choose_axis("up"),
-    "only_x": lambda context, texts: changed(context.scene, x=_parsed("x", texts)),
-    "more_x": lambda context, texts: changed(context.scene, x=_parsed("x", [*context.scene.x, *texts])),
+    "toggle_x": _toggle_x,
     "swap": _swap,
     "new_sample": lambda context, texts: changed(
         context.scene, seed=_parsed("seed", [str(int(context.scene.seed) + 1)])

@@ -9,6 +9,7 @@ from lsq_ui.config import Config
 from lsq_ui.scene.settings import STEP_LABELS
 from lsq_ui.text import edits_json
 from lsq_ui.tours import Tours
+from lsq_ui.widgets import attributes
 
 TITLE = "Least Squares Explorer"
 _KEYS = {
@@ -33,18 +34,14 @@ _EXPORTS = {
 }
 
 
-def _marks(**attributes: str) -> dict[str, Any]:
-    return {name.replace("_", "-"): value for name, value in attributes.items()}
-
-
 def _command(label: str, command: str, spoken: str = "", **more: Any) -> Component:
-    named = _marks(aria_label=spoken, title=spoken) if spoken else {}
-    return html.Button(label, **_marks(data_command=command), **named, **more)
+    named = attributes(aria_label=spoken, title=spoken) if spoken else {}
+    return html.Button(label, **attributes(data_command=command), **named, **more)
 
 
 def _header() -> Component:
     steps = [
-        html.Button(label, **_marks(data_edits=edits_json(step=name), data_step=name))
+        html.Button(label, **attributes(data_edits=edits_json(step=name), data_step=name))
         for name, label in STEP_LABELS.items()
     ]
     tools = [
@@ -56,7 +53,11 @@ def _header() -> Component:
         _command("?", "keys", "Keyboard shortcuts"),
     ]
     return html.Header(
-        [html.H1(TITLE), html.Nav(steps, **_marks(aria_label="Steps")), html.Div(tools, className="tools")]
+        [
+            html.H1(TITLE),
+            html.Nav(steps, **attributes(aria_label="Steps")),
+            html.Div(tools, className="tools"),
+        ]
     )
 
 
@@ -72,13 +73,13 @@ def _sidebar(config: Config) -> Component:
     upload = html.Div(
         [_command("Open your file…", "choose-file", title=limits), html.Span("or drop, or paste")],
         id="upload",
-        **_marks(data_max_bytes=str(config.limits.max_bytes)),
+        **attributes(data_max_bytes=str(config.limits.max_bytes)),
     )
     step = html.Section(
         [html.H2(id="step-title", children="Step"), html.Div(id="step-controls")], id="step-section"
     )
     sections = [_section("data", "Data", upload), _section("model", "Model"), step, html.Div(id="credit")]
-    return html.Aside(sections, **_marks(aria_label="Controls"))
+    return html.Aside(sections, **attributes(aria_label="Controls"))
 
 
 def _area(name: str, plots_id: str) -> Component:
@@ -103,24 +104,27 @@ def _player() -> Component:
         ],
         id="player",
         role="group",
-        **_marks(aria_label="Player"),
+        **attributes(aria_label="Player"),
     )
 
 
 def _dialog(name: str, title: str, *parts: Any) -> Component:
     heading = html.Div([html.H2(title, id=f"{name}-title"), _command("Close", "close")], className="heading")
-    return html.Dialog([heading, *parts], id=f"{name}-dialog", **_marks(aria_labelledby=f"{name}-title"))
+    return html.Dialog([heading, *parts], id=f"{name}-dialog", **attributes(aria_labelledby=f"{name}-title"))
 
 
 def _dialogs(tours: Tours, config: Config) -> list[Component]:
     tour_buttons = [
-        html.Button(f"{tour.title} ({len(tour.stops)} stops)", **_marks(data_link=tours.link(name, 1) or ""))
+        html.Button(
+            f"{tour.title} ({len(tour.stops)} stops)", **attributes(data_link=tours.link(name, 1) or "")
+        )
         for name, tour in tours.all.items()
     ]
     consent = html.Div(
         [
             html.P(
-                "This scene uses your file, which only this tab can open. Sharing it lets anyone with the link see "
+                "This scene uses your file, which only this tab can open. "
+                "Sharing it lets anyone with the link see "
                 f"every column, until you stop or it expires, {config.upload_hours:g} hours after upload."
             ),
             _command("Yes, share my file", "share-file", className="primary"),
@@ -133,7 +137,7 @@ def _dialogs(tours: Tours, config: Config) -> list[Component]:
     link = html.Div(
         [html.Div(id="share-panel"), _command("Copy link", "copy-link", id="copy-link")], id="share-open"
     )
-    exports = [html.Button(label, **_marks(data_export=name)) for name, label in _EXPORTS.items()]
+    exports = [html.Button(label, **attributes(data_export=name)) for name, label in _EXPORTS.items()]
     keys = [html.Tr([html.Th(key, scope="row"), html.Td(effect)]) for key, effect in _KEYS.items()]
     return [
         _dialog("tours", "Guided tours", html.Div(tour_buttons, className="choices")),
@@ -161,6 +165,6 @@ def build_layout(tours: Tours, config: Config) -> Component:
     )
     status = [
         html.Div(id="status", role="status"),
-        html.Div(id="spoken", className="unseen", **_marks(aria_live="polite")),
+        html.Div(id="spoken", className="unseen", **attributes(aria_live="polite")),
     ]
     return html.Div([_header(), _sidebar(config), main, *status, *_dialogs(tours, config)], id="page")

@@ -15,6 +15,10 @@ from lsq_core.work import watched_by
 
 QUICK_SECONDS = 0.35
 _MOST_WAITING = 3  # each holds one of the worker's threads
+_PAST_CEILING = (
+    "That would take more than the server’s ceiling of {:g} seconds. "
+    "Use fewer points, samples, optimizers or rows."
+)
 
 
 class TooSlow(Exception):
@@ -75,10 +79,7 @@ class Pacer:
                 yield {"progress": share, "waiting": not job.running()}
             yield job.result()
         except TooSlow:
-            yield {
-                "refused": f"That would take more than the server’s ceiling of {self.ceiling_seconds:g} seconds. "
-                "Use fewer points, samples, optimizers or rows."
-            }
+            yield {"refused": _PAST_CEILING.format(self.ceiling_seconds)}
         finally:
             abandoned.set()
             job.cancel()

@@ -1,4 +1,4 @@
-"""One question from the browser, and its answer: the scene after the edits, and all that the page shows of it."""
+"""One question from the browser, and its answer: the edited scene and all that the page shows of it."""
 
 from contextlib import suppress
 from typing import Annotated, Any, Self
@@ -6,7 +6,7 @@ from typing import Annotated, Any, Self
 from pydantic import BaseModel, ConfigDict, Field, FiniteFloat, model_validator
 
 from lsq_core import InputError
-from lsq_ui import controls
+from lsq_ui import widgets
 from lsq_ui.context import Area, Context, View
 from lsq_ui.edits import apply_edit, disturbance
 from lsq_ui.figures.scatter import Scatter
@@ -153,4 +153,4 @@ def _controls(context: Context) -> dict[str, list[dict[str, Any]]]:
     sections["step"] = []
     with suppress(InputError):  # a step's controls need a fit
         sections["step"] = STEPS[context.scene.step].controls(context)
-    return {name: [*map(controls.to_json, section)] for name, section in sections.items()}
+    return {name: [*map(widgets.to_json, section)] for name, section in sections.items()}

@@ -62,7 +62,8 @@ def add_compression(server: Flask) -> None:
 
 def add_headers(app: Dash, config: Config) -> None:
     policy = (
-        f"default-src 'self'; script-src 'self' {' '.join(app.csp_hashes())}; style-src 'self' 'unsafe-inline'; "
+        f"default-src 'self'; script-src 'self' {' '.join(app.csp_hashes())}; "
+        "style-src 'self' 'unsafe-inline'; "
         "img-src 'self' data: blob:; object-src 'none'; base-uri 'self'; form-action 'self'; "
         f"frame-ancestors 'self' {' '.join(config.embed_origins.split())}"
     ).strip()

@@ -29,7 +29,8 @@ def share_panel(address: str, config: Config) -> list[Any]:
         parts.append(
             html.P(
                 [
-                    "Others cannot open this link, because its address means “this computer”. To serve the room, run ",
+                    "Others cannot open this link, because its address means "
+                    "“this computer”. To serve the room, run ",
                     html.Code("lsq-explorer --host 0.0.0.0"),
                     " and open the network address that it prints.",
                 ],

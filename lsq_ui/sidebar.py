@@ -5,7 +5,19 @@ from contextlib import suppress
 from lsq_core import Formula, InputError
 from lsq_core.curves import CURVES
 from lsq_ui.context import Context
-from lsq_ui.controls import Button, Control, boxes, button, buttons, chooser, sliders, text_box, track_over
+from lsq_ui.controls import (
+    Button,
+    Control,
+    boxes,
+    button,
+    buttons,
+    flag,
+    menu,
+    segments,
+    sliders,
+    text_box,
+    track_over,
+)
 from lsq_ui.examples import EXAMPLES
 from lsq_ui.models import MODELS
 from lsq_ui.scene.settings import UPLOAD, Scene
@@ -34,7 +46,7 @@ def data_controls(context: Context) -> Sections:
             shown, folded = _column_controls(scene, context.study.source)
     if scene.edits and scene.step != "guess":
         shown.append(buttons("edits", button("Reset the edited points", edits="")))
-    return [chooser(scene, "data", sources), *shown], folded
+    return [menu(scene, "data", sources), *shown], folded
 
 
 def _simulation_controls(scene: Scene) -> Sections:
@@ -55,8 +67,8 @@ def _simulation_controls(scene: Scene) -> Sections:
     x_track = track_over((2 * low - high, 2 * high - low))
     folded = [
         sliders("x_range", scene.x_range, [x_track] * 2, ("x from", "x to")),
-        chooser(scene, "spacing", widget="segments"),
-        chooser(scene, "truth"),
+        segments(scene, "spacing"),
+        menu(scene, "truth"),
         *(sliders(name, [getattr(scene, name)], [track]) for name, track in _FLAW_TRACKS.items()),
     ]
     return shown, folded
@@ -66,41 +78,39 @@ def _column_controls(scene: Scene, source: Source) -> Sections:
     numeric = {name: name for name in source.numeric}
     groups = {name: name for name in source.categories}
     takes_several = len(scene.x) > 1
-    shown = [
-        Control("only_x", "menu", ("x",), scene.x[:1], tuple((numeric | groups).items())),
-        chooser(scene, "y", numeric),
-    ]
-    predictors = chooser(scene, "x", numeric | groups, "multi")
-    folded = [chooser(scene, "x_as"), chooser(scene, "y_as")]
+    predictors = numeric | groups
+    shown = [menu(scene, "x", predictors, scene.x[0]), menu(scene, "y", numeric)]
+    folded = [menu(scene, "x_as"), menu(scene, "y_as")]
+    unused = [(name, name) for name in predictors if name not in (*scene.x, scene.y)]
+    another = Control("toggle_x", "menu", ("Add a predictor",), ("",), (("", "Choose…"), *unused))
     if takes_several:
-        shown[0] = predictors
-    else:
-        folded.append(
-            Control("more_x", "menu", ("Add an x",), (), (("", "None"), *(numeric | groups).items()))
-        )
+        checks = tuple(button(name, on=True, toggle_x=name) for name in scene.x)
+        shown[:1] = [Control("x", "checks", ("Predictors",), buttons=checks), another]
+    elif unused:
+        folded.append(another)
     if groups:
-        shown.append(chooser(scene, "group", {"": "All rows"} | groups))
+        shown.append(menu(scene, "group", {"": "All rows"} | groups))
     if scene.group in groups:
-        shown.append(chooser(scene, "keep", {name: name for name in source.categories[scene.group]}))
-    shown.append(chooser(scene, "complete"))
+        shown.append(menu(scene, "keep", {name: name for name in source.categories[scene.group]}))
+    shown.append(flag(scene, "complete"))
     row = [button("Swap x and y", disabled=takes_several or scene.x[0] not in numeric, swap="")]
     if scene.data == UPLOAD:
         row += [button("Preview", step="solve", tab="file"), Button("Remove", command="remove-file")]
     shown.append(buttons("columns", *row))
-    folded.append(chooser(scene, "weight", {"": "None"} | numeric))
+    folded.append(menu(scene, "weight", {"": "None"} | numeric))
     if scene.weight:
-        folded.append(chooser(scene, "weight_as", widget="segments"))
+        folded.append(segments(scene, "weight_as"))
     return shown, folded
 
 
 def model_controls(context: Context) -> Sections:
     scene = context.scene
     shaping = MODELS[scene.model].settings
-    shown, folded = [chooser(scene, "model")], [chooser(scene, "loss", widget="segments")]
+    shown, folded = [menu(scene, "model")], [segments(scene, "loss")]
     if "degree" in shaping:
         shown.append(sliders("degree", [scene.degree], [(1, 10, 1)]))
     if "origin" in shaping:
-        (shown if scene.origin else folded).append(chooser(scene, "origin"))
+        (shown if scene.origin else folded).append(flag(scene, "origin"))
     if "formula" in shaping:
         shown.append(text_box(scene, "formula"))
     with suppress(InputError):
@@ -123,11 +133,9 @@ def surface_controls(context: Context, with_others: bool = True) -> list[Control
         return []
     options = {name: name for name in names}
     across, up = (names[k] for k in context.pair)
-    pair = [chooser(scene, "across", options, value=across), chooser(scene, "up", options, value=up)]
-    return [*pair, chooser(scene, "others", widget="segments")] if with_others else pair
+    pair = [menu(scene, "across", options, value=across), menu(scene, "up", options, value=up)]
+    return [*pair, segments(scene, "others")] if with_others else pair
 
 
 def centring_controls(context: Context) -> list[Control]:
-    return (
-        [chooser(context.scene, "centre", widget="segments", main=True)] if context.study.can_centre else []
-    )
+    return [segments(context.scene, "centre", main=True)] if context.study.can_centre else []

@@ -60,7 +60,7 @@ let usedPointer = false;
 document.addEventListener("pointerdown", () => (usedPointer = true));
 
 function actionFor({ key, target }) {
-  if (target.closest("dialog, [role=listbox], .dash-dropdown-content")) return null;
+  if (target.closest("dialog")) return null;
   if (CLICKER[key]) return CLICKER[key];
   if (target.matches("input[type=text], input:not([type]), select")) return null;
   // Space works the control that the keyboard has reached; after a click it plays.

@@ -13,8 +13,7 @@ export const localSliders = {};
 
 const keyOf = (id) => JSON.stringify({ index: id.index, setting: id.setting });
 const setProps = (id, props) => window.dash_clientside.set_props(id, props);
-const isSame = (a, b) => JSON.stringify(a) === JSON.stringify(b);
-const valuesOf = (name) => controls.get(name).inputs.flatMap(([id]) => shown.get(keyOf(id)) ?? "");
+const valuesOf = (name) => controls.get(name).inputs.map(([id]) => shown.get(keyOf(id)) ?? "");
 
 export function showControls(sections) {
   controls.clear();
@@ -30,22 +29,23 @@ export function showControls(sections) {
 }
 
 /** A refused entry stays in its box, to be corrected. */
-const isKeptAsTyped = (name) => problems.has(name) && byId(keyOf({ index: 0, setting: name }))?.type === "text";
+const isKeptAsTyped = (name) => problems.has(name) && controls.get(name).inputs.length;
 
 function updateValues(control) {
   for (const [id, value] of control.inputs) {
-    if (isSame(shown.get(keyOf(id)), value)) continue;
+    if (shown.get(keyOf(id)) === value) continue;
     shown.set(keyOf(id), value);
     setProps(id, { value });
   }
   for (const [id, value] of control.sliders) {
     if (byId(id) && byId(id).value !== value) setProps(id, { value });
   }
-  describeSliders(control);
+  finish(control);
 }
 
-/** A slider that steps through a list would otherwise speak its position in the list. */
-function describeSliders(control) {
+/** What Dash has no property for. A slider that steps through a list would speak its position in the list. */
+function finish(control) {
+  if (control.chosen !== null && byId(`${control.name}-menu`)) byId(`${control.name}-menu`).value = control.chosen;
   control.sliders.forEach(([id], index) => byId(id)?.setAttribute("aria-valuetext", control.inputs[index][1]));
 }
 
@@ -54,9 +54,10 @@ async function rebuild(id, list) {
   const focused = section.contains(document.activeElement) && document.activeElement.id;
   for (const control of list) for (const [input, value] of control.inputs) shown.set(keyOf(input), value);
   setProps(id, { children: structuredClone(list.map((control) => control.component)) });
-  await whenFound(() => isSame([...section.children].map((child) => child.dataset.control), list.map(({ name }) => name)), section);
+  const names = list.map(({ name }) => name).join();
+  await whenFound(() => [...section.children].map((child) => child.dataset.control).join() === names, section);
   await new Promise(requestAnimationFrame);
-  list.forEach(describeSliders);
+  list.forEach(({ name }) => controls.has(name) && finish(controls.get(name)));
   showProblems();
   if (focused && document.activeElement === document.body) byId(focused)?.focus();
 }
@@ -120,10 +121,12 @@ function release() {
 // A drag that ends where it began fires no change event.
 for (const type of ["change", "pointerup", "pointercancel"]) document.addEventListener(type, release);
 
+on("change", "[data-control] select", (menu) => commit([[menu.closest("[data-control]").dataset.control, menu.value]]));
+
 function controlsChanged(values, ids) {
   const changed = new Set();
   ids.forEach((id, index) => {
-    if (!controls.has(id.setting) || isSame(shown.get(keyOf(id)), values[index])) return;
+    if (!controls.has(id.setting) || shown.get(keyOf(id)) === values[index]) return;
     shown.set(keyOf(id), values[index]);
     changed.add(id.setting);
   });

@@ -5,6 +5,7 @@ import { commit, keys, open } from "./session.js";
 import { clear, say, warn } from "./status.js";
 
 const picker = element("input", { type: "file", hidden: true, accept: ".csv,.tsv,.txt,.dat,.xlsx,text/*" });
+const opensFile = "openingFile" in site && !location.search;
 let sending = null;
 let unsettled = null; // a file that waits for the user's answer, and the edit that will show it
 
@@ -67,7 +68,7 @@ export async function startFiles() {
     unsettled = null;
     for (const form of document.querySelectorAll("form.options")) form.reset();
   });
-  if (!("openingFile" in site) || location.search) return;
+  if (!opensFile) return;
   const receipt = await postOrExplain("upload/opening", {}).then((response) => response.json(), (error) => warn("file", error.message));
   if (receipt?.key) receive(receipt, ["data", "upload"]);
 }

@@ -72,7 +72,11 @@ async function ask(patiently = false) {
   let reply;
   try {
     reply = patiently ? { slow: true } : await askQuickly(question, stop);
-    if (reply.slow && !moving) reply = await askPatiently(question, stop);
+    if (reply.slow && !moving) {
+      flight.isLong = true;
+      if (!isSettled()) stop.abort("interrupted");
+      reply = await askPatiently(question, stop, progressReporter(stop));
+    }
     stop.signal.throwIfAborted();
   } catch {
     reply = null;
@@ -96,14 +100,15 @@ async function askQuickly(question, stop) {
   }
 }
 
-async function askPatiently(question, stop) {
-  flight.isLong = true;
-  if (!isSettled()) stop.abort("interrupted");
+function progressReporter(stop) {
   const began = performance.now();
-  const report = (text, progress = null) => {
+  return (text, progress = null) => {
     if (performance.now() - began < SHOW_PROGRESS_AFTER_MS) return;
     say("work", text, { progress, action: "Cancel", onAction: () => stop.abort("cancelled") });
   };
+}
+
+async function askPatiently(question, stop, report) {
   for (;;) {
     for await (const message of lines(await post("view/patiently", question, stop.signal))) {
       if (message.link || message.refused) return message;
@@ -114,7 +119,16 @@ async function askPatiently(question, stop) {
   }
 }
 
+/** The finished view of a variant of this scene, without going to it. */
+export async function peek(edits) {
+  const question = { ...credentials(), edits: asTexts(edits) };
+  const reply = await askPatiently(question, new AbortController(), () => {});
+  if (reply.refused) throw new Error(reply.refused);
+  return unpack(reply);
+}
+
 async function* lines(response) {
+  if (!response.ok) throw new Error("The server is not answering.");
   const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
   let unfinished = "";
   for (let part = await reader.read(); !part.done; part = await reader.read()) {

@@ -1,10 +1,9 @@
 // The Share and Export dialogs.
 
 import { byId, commands, download, on, postOrExplain } from "./dom.js";
-import { unpack } from "./numbers.js";
 import { current } from "./page.js";
 import { Plot, plots } from "./plots/plot.js";
-import { addressWith, credentials, keys } from "./session.js";
+import { addressWith, credentials, keys, peek } from "./session.js";
 import { warn } from "./status.js";
 
 const usesOwnFile = () => Boolean(current?.file) && !credentials().shared;
@@ -31,16 +30,17 @@ async function changeSharing(path) {
   }
 }
 
-/** The plots on screen, then those of the Grid and Check steps that are not. */
+/** The plots on screen, then those of the Grid and Check steps that differ from them. */
 async function reportPlots() {
-  const chosen = new Map(plots);
-  for (const step of ["grid", "check"]) {
-    const response = await postOrExplain("view", { ...credentials(), edits: [["step", [step]], ["tab", [""]]] });
-    for (const figure of Object.values(unpack((await response.json()).areas ?? {})).flatMap((area) => area.plots)) {
-      if (!chosen.has(figure.id)) chosen.set(figure.id, Plot.offPage(figure));
+  const others = [[["step", "grid"]], [["step", "check"], ["tab", ""]]];
+  const chosen = current.coarse ? [] : [...plots.values()];
+  for (const edits of current.coarse ? [[], ...others] : others) {
+    for (const figure of Object.values((await peek(edits)).areas).flatMap((area) => area.plots)) {
+      const repeats = ({ figure: { id, alt } }) => id === figure.id && (id === "scatter" || alt === figure.alt);
+      if (!chosen.some(repeats)) chosen.push(Plot.offPage(figure));
     }
   }
-  return Promise.all([...chosen.values()].map(async (plot) => ({ alt: plot.figure.alt, svg: await plot.image("svg") })));
+  return Promise.all(chosen.map(async (plot) => ({ alt: plot.figure.alt, svg: await plot.image("svg") })));
 }
 
 on("click", "[data-export]", async ({ dataset: { export: kind } }) => {

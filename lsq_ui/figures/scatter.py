@@ -90,6 +90,7 @@ class Scatter:
         x, y = self.points["x"], self.points["y"]
         alt = f"{self.y_axis.title} against {self.x_axis.title}: {len(x):,} points"
         if len(x):
-            alt += f", x from {number(x.min())} to {number(x.max())}, y from {number(y.min())} to {number(y.max())}"
+            alt += f", x from {number(x.min())} to {number(x.max())}"
+            alt += f", y from {number(y.min())} to {number(y.max())}"
         alt += f". Also shown: {named}." if named else "."
         return Figure("scatter", "Data", alt, self.x_axis, self.y_axis, traces, gesture=gesture)

@@ -1,5 +1,6 @@
 """The surface: a heatmap with contours over two parameters, or a curve over one."""
 
+import math
 from collections.abc import Sequence
 
 import contourpy
@@ -12,8 +13,7 @@ from lsq_ui.figures.description import SHADES, Axis, Figure, Trace, line, marker
 from lsq_ui.text import digits_to_differ, height_name, number
 
 MOST_SHOWN = 200  # cells a side; a plot has about this many pixels to spare
-# Colour follows the fourth root of the rise, which spends most of the scale on the basin.
-_CONTOUR_SHARES = (np.arange(1, 7) / 7) ** 4
+_CONTOUR_PLACES = np.arange(1, 7) / 7  # on the colour scale
 _LEGEND_PLACES = (0, 0.4, 0.6, 0.8, 1)
 
 
@@ -31,8 +31,13 @@ class Surface:
         self.lowest = float(grid.rise.flat[grid.best])
         # Where a curve blows up, a few cells would otherwise take the whole scale.
         self.highest = float(np.fmax.reduce(rise, axis=None))
+        # Colour follows a root of the rise. The fourth spends most of the scale on a bowl's basin.
+        self.power = 4.0
         if self.problem.design is None and np.isfinite(self.highest):
-            self.highest = float(np.quantile(rise[np.isfinite(rise)], 0.95))
+            middle, self.highest = np.quantile(rise[np.isfinite(rise)], [0.5, 0.95]).tolist()
+            if self.lowest < middle < self.highest:  # shallow basins on a plateau need a gentler one
+                share = (middle - self.lowest) / (self.highest - self.lowest)
+                self.power = min(max(math.log(share) / math.log(0.65), 0.8), 8)
         self.depth = self.highest - self.lowest if self.highest > self.lowest else 1.0
         self.traces = self._heatmap() if len(self.shown) == 2 else self._curve()
 
@@ -43,9 +48,9 @@ class Surface:
 
     def _heatmap(self) -> list[Trace]:
         share = np.clip((self.face.rise.T - self.lowest) / self.depth, 0, 1).astype(np.float32)
-        shades = np.fmax(np.sqrt(np.sqrt(share, out=share), out=share) * (SHADES - 1) + 1.5, 0)
+        shades = np.fmax(np.power(share, 1 / self.power, out=share) * (SHADES - 1) + 1.5, 0)
         across, up = ((float(axis[0]), float(axis[-1])) for axis in self.face.axes)
-        contours = self.contours(self.lowest + self.depth * _CONTOUR_SHARES)
+        contours = self.contours(self.lowest + self.depth * _CONTOUR_PLACES**self.power)
         return [raster(shades, across, up, "surface"), line(*contours, "contour", width=1)]
 
     def contours(self, rises: Array) -> tuple[Array, Array]:
@@ -53,7 +58,9 @@ class Surface:
         if grid.bowl and len(grid.over) == 2:
             x, y = grid.bowl.rings(rises) + grid.anchor[self.shown, None, None]
             return pieces(x), pieces(y)
-        tracer = contourpy.contour_generator(*self.face.axes, self.face.rise.T, line_type="ChunkCombinedNan")
+        tracer = contourpy.contour_generator(
+            self.face.axes[0], self.face.axes[1], self.face.rise.T, line_type="ChunkCombinedNan"
+        )
         found = [lines[0][0] for lines in tracer.multi_lines(rises)]
         points = np.vstack(
             [np.empty((0, 2)), *(np.r_[part, [[np.nan] * 2]] for part in found if part is not None)]
@@ -66,7 +73,7 @@ class Surface:
             return values[..., self.shown[0]], values[..., self.shown[1]]
         return values[..., self.shown[0]], np.asarray(self.problem.ssq(values) if ssq is None else ssq)
 
-    def mark(self, values: Array, role: str, name: str, ssq: float | None = None, size: float = 13) -> None:
+    def mark(self, values: Array, role: str, name: str, ssq: float | None = None, size: float = 14) -> None:
         x, y = self.place(values, ssq)
         self.traces.append(spot(float(x), float(y), role, name, size=size))
 
@@ -77,12 +84,15 @@ class Surface:
         if not self.problem.is_squares:
             self.mark(study.squares_fit.values, "other", "Least squares")
         self.mark(
-            study.fit.values, "fit", "Exact minimum" if self.problem.design else "Minimum", study.fit.ssq
+            study.fit.values,
+            "fit",
+            "Exact minimum" if self.problem.is_quadratic else "Minimum",
+            study.fit.ssq,
         )
 
     def _colorbar(self) -> dict:
         low = self.grid.floor + self.lowest
-        rises = [self.depth * place**4 for place in _LEGEND_PLACES]
+        rises = [self.depth * place**self.power for place in _LEGEND_PLACES]
         digits = digits_to_differ(low, low + rises[1], least=4) - 1
         if digits > 6:
             title, labels = f"{self.height} − min", [number(rise, 2) for rise in rises]

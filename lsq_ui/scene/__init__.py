@@ -1,1 +1,1 @@
-"""A scene is every setting on the page. `settings` declares them, `kinds` checks them, `links` stores them."""
+"""A scene is every setting on the page: `settings` declares, `kinds` checks and `links` stores them."""

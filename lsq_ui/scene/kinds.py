@@ -60,7 +60,7 @@ class Numbers:
 
     most: int
     least: int = 0
-    each: Number = Number()  # noqa: RUF009  Frozen, so safe to share.
+    each: Number = Number()
     ranges: bool = False  # low, high, low, high, …
 
     def parse(self, texts: list[str]) -> tuple[float, ...]:

@@ -6,18 +6,18 @@ from urllib.parse import parse_qs, urlencode
 
 from lsq_core import InputError
 from lsq_ui.scene.kinds import Numbers
-from lsq_ui.scene.settings import OPENING, SETTINGS, Scene
+from lsq_ui.scene.settings import OPENING, SETTINGS, Scene, lapsing_defaults
 
 SHARE_KEY = "shared"  # read by the browser and sent beside the link; it is no setting
 
 
 def write_link(scene: Scene, only: Iterable[str] = SETTINGS) -> str:
-    opening = OPENING[scene.data]
+    usual = vars(OPENING[scene.data]) | lapsing_defaults(scene)
     query: list[tuple[str, str]] = []
     fragment: list[tuple[str, str]] = []
     for name in only:
         value = getattr(scene, name)
-        if value != getattr(opening, name) or name == "step" or (name == "data" and value != Scene.data):
+        if value != usual[name] or name == "step" or (name == "data" and value != Scene.data):
             setting = SETTINGS[name]
             (fragment if setting.in_fragment else query).extend(
                 (name, text) for text in setting.kind.texts(value)
@@ -39,4 +39,5 @@ def read_link(link: str) -> tuple[Scene, list[str]]:
             values[name] = kind.parse(",".join(texts).split(",") if isinstance(kind, Numbers) else texts)
         except InputError as error:
             ignored.append(f"“{name}={texts[0][:30]}”: {error}")
-    return replace(OPENING[values.get("data", Scene.data)], **values), ignored
+    scene = replace(OPENING[values.get("data", Scene.data)], **values)
+    return replace(scene, **lapsing_defaults(scene) | values), ignored

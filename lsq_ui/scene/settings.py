@@ -174,3 +174,13 @@ FITTED = tuple(name for name, setting in SETTINGS.items() if setting.reach is no
 OPENING = {name: Scene(data=name, **example.settings) for name, example in EXAMPLES.items()} | {
     UPLOAD: Scene(data=UPLOAD)
 }
+_MEANINGS = [name for name, setting in SETTINGS.items() if setting.reach is Reach.MEANING]
+_LAPSED = {name: getattr(Scene, name) for name, setting in SETTINGS.items() if setting.lapses}
+
+
+def lapsing_defaults(scene: Scene) -> dict[str, Any]:
+    """An example's window and start hold only while the parameters mean what they meant in it."""
+    opening = OPENING[scene.data]
+    if all(getattr(scene, name) == getattr(opening, name) for name in _MEANINGS):
+        return {name: getattr(opening, name) for name in _LAPSED}
+    return _LAPSED

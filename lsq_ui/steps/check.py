@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, partial
 
 import numpy as np
 
@@ -93,7 +93,7 @@ def _data_plot(context: Context, whole: Study | None) -> Scatter:
         heights = scatter.clipped(whole.fit.predict(scatter.along * scale + shift))
         scatter.over += [
             line(scatter.along, heights, "other", "With all rows"),
-            markers(*left, "other", "Left out", size=11, table_rows=whole.selected.rows[places]),  # type: ignore[call-overload]
+            markers(left[0], left[1], "other", "Left out", size=11, table_rows=whole.selected.rows[places]),
         ]
     scatter.add_fit()
     if (place := selected_place(context)) is not None:
@@ -123,9 +123,7 @@ def show(context: Context) -> View:
     elif tab == "anscombe":
         side.plots, side.html = _anscombe_plots(), render("check.html", "anscombe")
     else:
-        rivals = [
-            study.results.get(("rival", link), lambda link=link: _rival(context, link)) for link in scene.pins
-        ]  # type: ignore[misc]
+        rivals = [study.results.get(("rival", link), partial(_rival, context, link)) for link in scene.pins]
         side.html = render(
             "check.html", "models", Rival(_model_label(scene), study.fit, comparison.aic(study.fit)), rivals
         )
@@ -136,7 +134,8 @@ def show(context: Context) -> View:
         "check.html", "rows", source, row, cells, checks, selected_place(context), scene.left_out
     )
     distance = checks.cooks_distance[worst]
-    notice = f"The most influential is {source.row_name(int(study.selected.rows[worst]))}, with Cook’s distance {number(distance, 2)}"
+    name = source.row_name(int(study.selected.rows[worst]))
+    notice = f"The most influential is {name}, with Cook’s distance {number(distance, 2)}"
     return View(
         scatter.figure("select"),
         side,

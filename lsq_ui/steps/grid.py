@@ -12,14 +12,14 @@ from lsq_core.common import Range
 from lsq_core.grid import MAX_AXES, MAX_CELLS, MAX_EVALUATIONS
 from lsq_ui.changes import changed
 from lsq_ui.context import Area, Context, View
-from lsq_ui.controls import Control, boxes, button, buttons, chooser
+from lsq_ui.controls import Control, boxes, button, buttons, flag, menu
 from lsq_ui.figures.description import Figure, spot
 from lsq_ui.figures.prepared import prepare
 from lsq_ui.figures.profiles import MOST_PROFILES, cloud_profiles, profile_figure, refitted_profile
 from lsq_ui.figures.scatter import Scatter
 from lsq_ui.figures.surface import Surface
 from lsq_ui.scene.kinds import Numbers
-from lsq_ui.scene.settings import MAX_PASSES, OPENING, Scene
+from lsq_ui.scene.settings import MAX_PASSES, Scene, lapsing_defaults
 from lsq_ui.sidebar import centring_controls, surface_controls
 from lsq_ui.steps.readings import fit_readings, reading
 from lsq_ui.text import count, height_name, number, render
@@ -110,7 +110,10 @@ def _notice(context: Context, grid: lsq.Grid) -> str:
     if grid.bowl and len(grid.over) == 2 and context.study.problem.design and problem.design.is_line:  # type: ignore[union-attr]
         tilt = float(np.prod(grid.bowl.factor[0]) / np.prod(np.linalg.norm(grid.bowl.factor, axis=0)))
         if abs(tilt) > 0.3:
-            return f"{text} The valley tilts: a higher intercept is offset by a {'lower' if tilt > 0 else 'higher'} slope."
+            return (
+                f"{text} The valley tilts: a higher intercept is offset by "
+                f"a {'lower' if tilt > 0 else 'higher'} slope."
+            )
         return f"{text} With x near zero on average, the valley has little or no tilt."
     return text
 
@@ -158,7 +161,7 @@ def controls(context: Context) -> list[Control]:
             str(span): f"{span}: {(side if span == len(over) else _USUAL_POINTS[span]) ** span:,} cells"
             for span in range(2, min(problem.p, MAX_AXES) + 1)
         }
-        made.append(chooser(scene, "span", spans, value=len(over)))
+        made.append(menu(scene, "span", spans, str(len(over))))
     row = [
         button("Refine", primary=True, refine=""),
         button("Reset", reset_window=""),
@@ -171,7 +174,7 @@ def controls(context: Context) -> list[Control]:
             "points", [side], stops=tuple(n for n in _RESOLUTIONS if n ** len(over) <= MAX_CELLS), main=True
         ),
         boxes("scale", [_zoom(context)], stops=_ZOOMS),
-        chooser(scene, "unzoomed"),
+        flag(scene, "unzoomed"),
         buttons("search", *row, main=True),
         *centring_controls(context),
     ]
@@ -193,16 +196,11 @@ def _zoom_to(context: Context, texts: list[str]) -> Scene:
 
 
 def _reset(context: Context, texts: list[str]) -> Scene:
-    scene, opening = context.scene, OPENING[context.scene.data]
-    same = all(
-        getattr(scene, name) == getattr(opening, name)
-        for name in ("model", "origin", "centre", "across", "up")
-    )
-    return (
-        follow_data(context, replace(scene, window=opening.window, passes=()))
-        if same and opening.window
-        else replace(scene, window=(), passes=())
-    )
+    """To the example's own window while that still suits."""
+    scene, usual = context.scene, lapsing_defaults(context.scene)
+    if usual["window"] and (scene.across, scene.up) == (usual["across"], usual["up"]):
+        return follow_data(context, replace(scene, window=usual["window"], passes=()))
+    return replace(scene, window=(), passes=())
 
 
 def _from_best_cell(context: Context) -> tuple[float, ...]:

@@ -1,4 +1,4 @@
-"""Guess: move the line by hand and find the bowl. The browser draws the guess itself; see assets/js/gestures."""
+"""Guess: move the line by hand and find the bowl. The browser draws the guess; see assets/js/gestures."""
 
 import math
 from dataclasses import replace
@@ -12,7 +12,7 @@ from lsq_core.grid import at_points
 from lsq_core.selection import PointEdit
 from lsq_ui.changes import changed
 from lsq_ui.context import Area, Context, Reading, View
-from lsq_ui.controls import Control, button, buttons, chooser, sliders, track_over
+from lsq_ui.controls import Control, button, buttons, segments, sliders, track_over
 from lsq_ui.figures.description import padded
 from lsq_ui.figures.prepared import prepare
 from lsq_ui.figures.scatter import Scatter
@@ -142,7 +142,7 @@ def controls(context: Context) -> list[Control]:
         sliders("guess", _current(context), [*map(track_over, _frame(context))], names, main=True),
         buttons("reveal", reveal, button("Start again", start_again=""), main=True),
         buttons("to-grid", button("Search a grid around my guesses", grid_from_guesses="")),
-        chooser(scene, "residuals", widget="segments"),
+        segments(scene, "residuals"),
     ]
     if study.is_editable or scene.edits:
         untouched = not scene.edits
@@ -150,7 +150,7 @@ def controls(context: Context) -> list[Control]:
             button("Undo", disabled=untouched, undo=""),
             button("Reset points", disabled=untouched, edits=""),
         )
-        made += [chooser(scene, "tool", widget="segments"), buttons("edits", undo, reset)]
+        made += [segments(scene, "tool"), buttons("edits", undo, reset)]
     return made
 
 

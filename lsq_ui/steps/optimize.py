@@ -13,7 +13,7 @@ from lsq_core.grid import at_points
 from lsq_core.optimizers import METHODS, safe_step_size
 from lsq_ui.changes import changed
 from lsq_ui.context import Area, Context, Reading, View
-from lsq_ui.controls import Control, boxes, chooser
+from lsq_ui.controls import Control, boxes, button, flag
 from lsq_ui.figures.description import LOOKS, Axis, Figure, line, markers, pack, padded, spot
 from lsq_ui.figures.prepared import prepare
 from lsq_ui.figures.scatter import Scatter
@@ -119,8 +119,12 @@ def _progress_figure(context: Context, found: list[lsq.Run]) -> Figure:
 
 def _replay(run: lsq.Run, surface: Surface, best: lsq.Fit) -> dict[str, Any]:
     x, y = surface.place(run.path, run.ssq_path)
-    replay = {"method": run.method, "label": METHODS[run.method].label, "look": LOOKS[run.method]}
-    replay |= {"x": pack(x), "y": pack(y), "ssq": pack(run.ssq_path), "gaps": pack(_gaps(run, best), "f4")}  # type: ignore[dict-item]
+    replay: dict[str, Any] = {
+        "method": run.method,
+        "label": METHODS[run.method].label,
+        "look": LOOKS[run.method],
+    }
+    replay |= {"x": pack(x), "y": pack(y), "ssq": pack(run.ssq_path), "gaps": pack(_gaps(run, best), "f4")}
     replay["working"] = pack(run.problem.working(run.path))
     if run.shapes:
         corners = np.array(run.shapes)
@@ -134,9 +138,8 @@ def _notice(found: list[lsq.Run]) -> str:
     failed = [METHODS[run.method].label for run in found if not run.converged]
     parts = []
     if arrived:
-        parts.append(
-            f"{METHODS[arrived[0].method].label} reached the minimum in {count(arrived[0].evaluations, 'evaluation')}"
-        )
+        effort = count(arrived[0].evaluations, "evaluation")
+        parts.append(f"{METHODS[arrived[0].method].label} reached the minimum in {effort}")
     if len(arrived) > 1:
         parts.append(f"{METHODS[arrived[-1].method].label} took {arrived[-1].evaluations:,}")
     if failed:
@@ -157,7 +160,7 @@ def show(context: Context) -> View:
             ),
         ]
         if not run.converged and run.status != "diverged":
-            scatter.add_curve(run.values, run.method, f"{label}, stopped short")
+            scatter.add_curve(run.values, run.method, f"{label}, not the fit")
     if any(run.method != "brent" for run in found):
         x, y = surface.place(np.array(start(context)))
         surface.traces.append(spot(float(x), float(y), "guess", "Start"))
@@ -167,7 +170,7 @@ def show(context: Context) -> View:
 
     winner = min(found, key=lambda run: (not run.converged, run.evaluations))
     label = METHODS[winner.method].label
-    first = Reading(winner.method, "No optimizer converged", "")
+    first = Reading(winner.method, "Optimizers", "none reached the minimum")
     if winner.converged:
         first = reading(study, winner.method, f"{label} stopped at", winner.values, winner.ssq)
     try_this = "Press on the surface to move the start, then play the race."
@@ -192,8 +195,12 @@ def show(context: Context) -> View:
 
 def controls(context: Context) -> list[Control]:
     scene, problem, chosen = context.scene, context.study.problem, chosen_methods(context)
-    suitable = {name: method.label for name, method in METHODS.items() if method.suits(problem)}
-    made = [chooser(scene, "methods", suitable, "checks", tuple(chosen))]
+    checks = [
+        button(each.label, on=name in chosen, toggle_method=name)
+        for name, each in METHODS.items()
+        if each.suits(problem)
+    ]
+    made = [Control("toggle_method", "checks", ("Optimizers",), buttons=tuple(checks))]
     if chosen != ["brent"]:
         made.append(boxes("start", start(context), [f"Start {name}" for name in problem.names]))
     if "brent" in chosen:
@@ -204,7 +211,7 @@ def controls(context: Context) -> list[Control]:
         stops = tuple(float(f"{lead}e{power}") for power in powers for lead in _STEP_LEADS)
         made.append(boxes("step_size", [step_size(context)], stops=stops, main=True))
     made += [boxes("iterations", [scene.iterations]), *centring_controls(context), *surface_controls(context)]
-    return [*made, chooser(scene, "solid", main=True)] if problem.p > 1 else made
+    return [*made, flag(scene, "solid", main=True)] if problem.p > 1 else made
 
 
 def _start_at(context: Context, texts: list[str]) -> Scene:
@@ -216,4 +223,11 @@ def _start_at(context: Context, texts: list[str]) -> Scene:
     return changed(context.scene, start=tuple(float(f"{value:.10g}") for value in values))
 
 
-actions = {"start_at": _start_at}
+def _toggle_method(context: Context, texts: list[str]) -> Scene:
+    toggled = set(chosen_methods(context)) ^ set(texts)
+    if not toggled & METHODS.keys():
+        raise lsq.InputError("Keep at least one optimizer.")
+    return changed(context.scene, methods=tuple(name for name in METHODS if name in toggled))
+
+
+actions = {"start_at": _start_at, "toggle_method": _toggle_method}

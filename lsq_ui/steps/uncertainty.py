@@ -11,7 +11,7 @@ from lsq_core.profiles import crossings
 from lsq_core.resampling import Samples, bootstrap, sample_again
 from lsq_ui.changes import changed
 from lsq_ui.context import Area, Context, Reading, View, choose_tab
-from lsq_ui.controls import Control, boxes, button, buttons, chooser
+from lsq_ui.controls import Control, boxes, button, buttons, flag
 from lsq_ui.figures.description import Axis, Figure, area, line, markers, padded, pieces, spot
 from lsq_ui.figures.prepared import prepare
 from lsq_ui.figures.profiles import MOST_PROFILES, profile_figure, refitted_profile
@@ -111,7 +111,7 @@ def _histogram(context: Context, k: int, samples: Samples) -> Figure:
     values = samples.values[:, k][np.isfinite(samples.values[:, k])]
     landmark = study.truth if can_sample_again(study) else None
     centre = (study.fit.values if landmark is None else landmark)[k]
-    bulk = np.quantile(values, [0.002, 0.998]) if len(values) else []
+    bulk = np.quantile(values, [0.002, 0.998]) if len(values) else values
     (span,) = context.frame(
         f"histogram {k}", [padded(bulk, centre + study.fit.errors[k] * np.array([-3, 3]))]
     )
@@ -224,7 +224,10 @@ def show(context: Context) -> View:
         below = Area([_profile(context, k, level) for k in shown], table, tabs, tab)
     notice = "The broader the basin, the wider the interval."
     if fit.problem.p > 1:
-        notice = "The region reaches past the intervals because it must catch both parameters at once; each interval catches one."
+        notice = (
+            "The region reaches past the intervals because it must catch "
+            "both parameters at once; each interval catches one."
+        )
     return View(
         scatter.figure(),
         Area([surface.figure(others="refit")]),
@@ -247,7 +250,7 @@ def controls(context: Context) -> list[Control]:
     )
     made = [
         boxes("level", [scene.level], stops=_LEVELS, main=True),
-        chooser(scene, "bands"),
+        flag(scene, "bands"),
         buttons("samples", once, many, clear, main=True),
     ]
     if simulates:

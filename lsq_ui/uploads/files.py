@@ -116,7 +116,10 @@ class Files:
             raise FileGone(
                 "This shared file has expired, or its owner has stopped sharing it."
                 if shared
-                else "This scene used a file that was removed, or that belongs to another tab. Open the file again."
+                else (
+                    "This scene used a file that was removed, "
+                    "or that belongs to another tab. Open the file again."
+                )
             )
         self._about(record)
         return record
@@ -131,7 +134,8 @@ class Files:
     def _part(self, record: str, part: str) -> bytes:
         if (value := self.store.get(f"{record}:{part}")) is None:
             raise FileGone(
-                f"This file has expired: uploads are deleted after {self.config.upload_hours:g} hours. Open it again."
+                "This file has expired: uploads are deleted after "
+                f"{self.config.upload_hours:g} hours. Open it again."
             )
         return value
 

@@ -1,0 +1,125 @@
+"""A seeded walk through every control, with bad entries mixed in. Nothing may raise or show a NaN."""
+
+import html
+import json
+import os
+import random
+import re
+
+import pytest
+
+from lsq_ui.examples import EXAMPLES
+from lsq_ui.models import MODELS
+from lsq_ui.scene.settings import SETTINGS, STEP_LABELS
+
+ENTRIES = [
+    "",
+    "0",
+    "1",
+    "-1",
+    "3",
+    "7",
+    "0.5",
+    "40",
+    "1e9",
+    "-1e12",
+    "1e-9",
+    "1e99",
+    "nan",
+    "1,5",
+    "<b>",
+    "auto",
+]
+FORMULAS = [
+    "a*x",
+    "a+b*x",
+    "a*exp(-k*x)+c",
+    "a*log(b*x)",
+    "a+b+x",
+    "2x",
+    "a/(x-b)",
+    "sqrt(a-x)",
+    "a*x1+b*x2",
+    "a",
+]
+FILE = "when,dose,effect,kind,error\n" + "".join(
+    f"2024-03-{day:02},{day % 7 - 1},{day * 1.5 + day % 3},{'ab'[day % 2]},{0.5 + day % 2}\n"
+    for day in range(1, 29)
+)
+
+
+def nodes(component):
+    if isinstance(component, list):
+        for child in component:
+            yield from nodes(child)
+    elif isinstance(component, dict):
+        yield component
+        yield from nodes(component["props"].get("children"))
+
+
+def control_moves(control, dice):
+    name, values = control["name"], [value for _, value in control["inputs"]]
+    for node in nodes(control["component"]):
+        props = node["props"]
+        if "data-edits" in props:
+            yield json.loads(props["data-edits"])
+        elif node["type"] == "Select":
+            yield [(name, dice.choice(props["children"])["props"]["value"])]
+        elif node["type"] == "Input":
+            entry = dice.choice(FORMULAS if name == "formula" else ENTRIES)
+            if props["type"] == "range":
+                entry = props["min"] + props["step"] * dice.randint(
+                    0, int((props["max"] - props["min"]) / props["step"])
+                )
+                entry = control["stops"][entry] if control["stops"] else entry
+            place = dice.randrange(len(values))
+            yield [(name, [*values[:place], entry, *values[place + 1 :]])]
+
+
+def moves(tab, dice):
+    for section in tab.reply["controls"].values():
+        for control in section:
+            yield from control_moves(control, dice)
+    for found in re.findall(r'data-edits="([^"]+)"', tab.html):
+        yield json.loads(html.unescape(found))
+    for _ in range(4):
+        yield [("step", dice.choice(list(STEP_LABELS)))]
+    point = [dice.uniform(-5, 30), dice.uniform(-5, 30)]
+    row = dice.randrange(30)
+    yield from ([edit] for edit in [("row", row), ("move_point", [row, *point]), ("move_point", row)])
+    yield from ([(name, point)] for name in ("add_point", "start_at", "guess"))
+    yield [("zoom_to", [dice.randrange(2), *sorted(point)])]
+    yield [(dice.choice(list(SETTINGS)), dice.choice(ENTRIES))]
+
+
+def assert_sound(tab):
+    assert not re.search(r"(?<!“)\b(nan|inf|None)\b", tab.text), tab.link
+    for plot in tab.plots.values():
+        for low, high in (plot["x"]["range"], plot["y"]["range"]):
+            assert low < high, (tab.link, plot["id"])
+    assert tab.plots or "Nothing to show" in tab.text
+
+
+@pytest.mark.parametrize("seed", range(int(os.environ.get("LSQ_WALKS", "12"))))
+def test_a_random_walk_ends_without_error(tab, seed):
+    dice = random.Random(seed)
+    if seed % 4 == 3:
+        tab.upload(FILE)
+    elif seed % 4:
+        tab.edit(data=dice.choice(list(EXAMPLES)), model=dice.choice(list(MODELS)))
+    for _ in range(60):
+        edits = dice.choice(list(moves(tab, dice)))
+        if dice.random() < 0.2:
+            tab.ask(edits, moving=True)
+        tab.ask(edits)
+        assert_sound(tab)
+        assert not tab.reply["ignored"], tab.link
+
+
+@pytest.mark.parametrize("step", STEP_LABELS)
+def test_every_example_and_every_model_shows_on_every_step(tab, step):
+    scenes = [{"data": name} for name in EXAMPLES] + [{"model": name} for name in MODELS]
+    for edits in scenes:
+        tab.open(f"?step={step}").edit(**edits)
+        assert_sound(tab)
+        assert "Nothing to show" not in tab.text, (edits, tab.text)
