@@ -12,7 +12,7 @@ from lsq_ui.figures.scatter import row_markers, sample_label
 from lsq_ui.study import Study
 
 Guides = Callable[[Axis], list[Trace]]
-_STANDARDIZED = "standardized residual"
+_STANDARDIZED = "std. residual"
 
 
 def selected_place(context: Context) -> int | None:

@@ -97,7 +97,10 @@ class Surface:
         if digits > 6:
             title, labels = f"{self.height} − min", [number(rise, 2) for rise in rises]
         else:
-            title, labels = self.height, [number(low + rise, digits) for rise in rises]
+            title, labels = (
+                self.height,
+                [number(float(f"{low + rise:.{digits + (not rise)}g}"), digits) for rise in rises],
+            )
         return {"title": title, "ticks": list(zip(_LEGEND_PLACES, labels, strict=True))}
 
     def _others_note(self, others: str) -> str:

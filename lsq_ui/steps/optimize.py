@@ -111,7 +111,7 @@ def _progress_figure(context: Context, found: list[lsq.Run]) -> Figure:
     longest = max(max(run.iterations for run in found), 10)
     wanted = [(-0.05, math.log10(longest + 1) + 0.15), padded(*(trace["y"] for trace in traces))]
     x_range, y_range = context.frame("progress", wanted)
-    title = f"{height_name(fit.problem)} − minimum"
+    title = f"{height_name(fit.problem)} − min"
     alt = f"{title} by iteration. " + " ".join(f"{METHODS[run.method].label}: {run.reason}" for run in found)
     axes = Axis("iteration (the start is 1)", x_range, "powers"), Axis(title, y_range, "powers")
     return Figure("progress", "Progress", alt, *axes, traces)

@@ -58,7 +58,7 @@ export function measure(figure, ranges, width, height, steady) {
   const em = fontSize();
   const top = Math.ceil(0.6 * em);
   const tall = Math.max(height - top - Math.ceil(2.5 * em + TICK + 2), 20);
-  const yTicks = ticks(ranges.y, figure.y.ticks, tall, () => 2.2 * em);
+  const yTicks = ticks(ranges.y, figure.y.ticks, tall, () => Math.min(2.2 * em, Math.max(tall / 4, 1.1 * em)));
   const yLabelWidth = widest(yTicks.labels);
   let left = Math.ceil(Math.max(yLabelWidth, 1.7 * em) + TICK + 1.7 * em);
   const barLabels = figure.colorbar && Math.max(widest(figure.colorbar.ticks.map(([, text]) => text)), 3.4 * em);
