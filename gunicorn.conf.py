@@ -8,3 +8,4 @@ threads = 8
 preload_app = True  # workers share the imports, and a replacement starts at once
 keepalive = 30
 limit_request_line = 8190
+control_socket_disable = True

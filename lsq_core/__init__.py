@@ -1,5 +1,6 @@
 """The numbers behind Least Squares Explorer. `docs/python-api.md` shows how to use them."""
 
+from lsq_core.curves import CURVES
 from lsq_core.design import Line, Polynomial
 from lsq_core.diagnostics import diagnose
 from lsq_core.errors import InputError
@@ -9,10 +10,12 @@ from lsq_core.grid import Grid, grid_search
 from lsq_core.losses import Absolute, Huber, Squares
 from lsq_core.optimizers import Run, optimize
 from lsq_core.problem import Problem
+from lsq_core.profiles import profile_intervals
 from lsq_core.reading import Limits, ReadOptions, Table, read_table
 from lsq_core.simulation import Flaws, simulate
 
 __all__ = [
+    "CURVES",
     "Absolute",
     "Fit",
     "Flaws",
@@ -32,6 +35,7 @@ __all__ = [
     "fit",
     "grid_search",
     "optimize",
+    "profile_intervals",
     "read_table",
     "simulate",
 ]

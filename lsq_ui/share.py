@@ -13,8 +13,10 @@ from lsq_ui.config import Config
 _LONGEST_SCANNABLE = 1_200  # characters; a denser code does not scan from across a room
 
 
-def _is_loopback(host: str) -> bool:
+def _is_loopback(link: str) -> bool:
+    host = ""
     try:
+        host = urlsplit(link).hostname or ""
         address = ipaddress.ip_address(host)
     except ValueError:
         return host == "localhost" or host.endswith(".localhost")
@@ -25,7 +27,7 @@ def share_panel(address: str, config: Config) -> list[Any]:
     if config.public_url:
         address = f"{config.public_url.rstrip('/')}/?{address.partition('?')[2]}"
     parts: list[Any] = [html.Output(address, id="share-link", tabIndex=0)]
-    if _is_loopback(urlsplit(address).hostname or ""):
+    if _is_loopback(address):
         parts.append(
             html.P(
                 [
@@ -37,7 +39,7 @@ def share_panel(address: str, config: Config) -> list[Any]:
                 className="caution",
             )
         )
-    if len(address) > _LONGEST_SCANNABLE:
+    if len(address.encode()) > _LONGEST_SCANNABLE:
         return [*parts, html.P("This scene is too long for a QR code. Send the link instead.")]
     code = segno.make(address, error="l", micro=False).svg_data_uri(light="#fff", border=3, omitsize=True)
     return [*parts, html.Img(src=code, alt="QR code of the link", id="share-code")]

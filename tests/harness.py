@@ -13,7 +13,7 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parent.parent
-GUNICORN = [sys.executable, "-m", "gunicorn", "--no-control-socket", "app:server"]
+GUNICORN = [sys.executable, "-m", "gunicorn", "app:server"]
 FLIES_STAND_IN = "tarsus,SCT\n0.21,9\n0.19,11\n0.2,12\n0.18,10\n0.22,13\n"
 
 

@@ -1,14 +1,18 @@
 // Numbers as the server packs them, and as people read them.
 
-const ARRAYS = { f8: Float64Array, f4: Float32Array, u1: Uint8Array, u2: Uint16Array, u4: Uint32Array };
+const ARRAYS = { f8: Float64Array, f4: Float32Array, u1: Uint8Array, u4: Uint32Array };
 const MISSING = 65535;
 
 function toArray({ packed, bytes, low, step }) {
   const raw = Uint8Array.fromBase64?.(bytes) ?? Uint8Array.from(atob(bytes), (letter) => letter.charCodeAt(0));
   const values = new ARRAYS[packed](raw.buffer);
   if (step === undefined) return values;
-  const scaled = new Float64Array(values.length);
-  for (let i = 0; i < values.length; i++) scaled[i] = values[i] === MISSING ? NaN : low + step * values[i];
+  // Differences between whole steps: all the low bytes, then all the high ones.
+  const scaled = new Float64Array(values.length / 2);
+  for (let i = 0, steps = 0; i < scaled.length; i++) {
+    steps = (steps + values[i] + 256 * values[scaled.length + i]) & MISSING;
+    scaled[i] = steps === MISSING ? NaN : low + step * steps;
+  }
   return scaled;
 }
 

@@ -63,7 +63,13 @@ export function gridReplay(prepared) {
 }
 
 export function raceReplay(prepared, runs) {
-  const last = Math.max(...runs.map((run) => run.x.length - 1), 1);
+  const last = Math.max(...runs.map((run) => run.iterations.at(-1)), 1);
+
+  /** Where an iteration falls among those that were sent, which thin out in a long run. */
+  function placeIn({ iterations }, iteration) {
+    const i = iterations.findLastIndex((each) => each <= iteration);
+    return i + ((iteration - iterations[i]) / (iterations[i + 1] - iterations[i]) || 0);
+  }
 
   /** A run's value between two iterations. `size` numbers are stored for each, and this is the k-th. */
   function between(values, moment, size = 1, k = 0) {
@@ -90,7 +96,7 @@ export function raceReplay(prepared, runs) {
 
   const MARKS = {
     surface: (run, moment, plot) => [...shape(run, moment, plot), ...travelled(run, run.x, run.y, moment)],
-    progress: (run, moment) => travelled(run, run.x.map((_, i) => Math.log10(i + 1)), run.gaps, moment),
+    progress: (run, moment) => travelled(run, run.iterations.map((i) => Math.log10(i + 1)), run.gaps, moment),
     scatter(run, moment) {
       const size = run.working.length / run.x.length;
       const parameters = Array.from({ length: size }, (_, k) => between(run.working, moment, size, k));
@@ -107,7 +113,7 @@ export function raceReplay(prepared, runs) {
     describe: (moment) => `Iteration ${count(Math.floor(moment))} of ${count(last)}`,
     decorate: (plot, traces, moment) => [
       ...traces.filter((trace) => !runs.some((run) => run.method === trace.role)),
-      ...runs.flatMap((run) => MARKS[plot.figure.id](run, moment, plot)),
+      ...runs.flatMap((run) => MARKS[plot.figure.id](run, placeIn(run, moment), plot)),
     ],
   };
 }

@@ -11,6 +11,9 @@ from lsq_core.common import Array, Range
 
 Trace = dict[str, Any]
 SHADES = 64  # a raster's values run from 1 to this; 0 is blank
+_FEW = 80  # values that are not worth packing tightly
+_STEPS_ACROSS = 1_500
+_MISSING = 65_535
 
 # One look for each idea, everywhere.
 LOOKS: dict[str, Trace] = {
@@ -83,12 +86,20 @@ def pack(values: ArrayLike, dtype: str = "f8") -> dict[str, Any]:
 
 
 def _pack_roughly(values: Array, view: Range) -> dict[str, Any]:
-    """Two bytes a value, where that is still finer than a pixel."""
-    low, high = float(np.fmin.reduce(values)), float(np.fmax.reduce(values))
-    if not 0 < high - low < 16 * (view[1] - view[0]):
+    """Whole steps of under a pixel, as differences, low bytes apart from high ones: all this compresses well."""
+    low, step = float(np.fmin.reduce(values)), (view[1] - view[0]) / _STEPS_ACROSS
+    if not np.fmax.reduce(values) - low < step * (_MISSING - 1) or not np.isfinite(low):
         return pack(values)
-    step = (high - low) / 65_534
-    return pack(np.fmin((values - low) / step + 0.5, 65_535), "u2") | {"low": low, "step": step}
+    steps = np.fmin((values - low) / step + 0.5, _MISSING).astype("<u2")
+    steps[1:] -= steps[:-1].copy()
+    return pack(steps.view("u1").reshape(-1, 2).T, "u1") | {"low": low, "step": step}
+
+
+def _pack_finely(values: Array, view: Range) -> dict[str, Any]:
+    """Single precision where that still leaves five digits across the plot."""
+    size = max(-view[0], view[1])
+    is_enough = len(values) > _FEW and 1e-20 < size < min(1e20, 50 * (view[1] - view[0]))
+    return pack(np.clip(values, -1e38, 1e38), "f4") if is_enough else pack(values)
 
 
 def padded(*values: ArrayLike, share: float = 0.06) -> Range:
@@ -124,10 +135,14 @@ class Figure:
         def packed(trace: Trace) -> Trace:
             if "x" not in trace:
                 return trace
-            if moving and len(trace["x"]) > 80:
-                x, y = _pack_roughly(trace["x"], self.x.range), _pack_roughly(trace["y"], self.y.range)
+            x, y, is_exact = trace["x"], trace["y"], trace.get("exact")
+            if moving and len(x) > _FEW:
+                order = np.argsort(x) if trace["kind"] == "markers" and not is_exact else slice(None)
+                x, y = _pack_roughly(x[order], self.x.range), _pack_roughly(y[order], self.y.range)
+            elif is_exact:
+                x, y = pack(x), pack(y)
             else:
-                x, y = pack(trace["x"]), pack(trace["y"])
+                x, y = _pack_finely(x, self.x.range), _pack_finely(y, self.y.range)
             rows = pack(trace["table_rows"], "u4") if "table_rows" in trace and not moving else None
             return trace | {"x": x, "y": y, "table_rows": rows}
 

@@ -80,6 +80,7 @@ def show(context: Context) -> View:
         readings += fit_readings(study)
     else:
         readings.append(Reading("fit", "Best fit", "hidden until Reveal"))
+    scatter.points["exact"] = True  # the browser sums residuals over them
     data, dark = scatter.figure("guess-line"), surface.figure("guess-point")
     if not scene.reveal:
         dark.traces = [trace | {"veiled": True} for trace in dark.traces if trace["role"] != "contour"]

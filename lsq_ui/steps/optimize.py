@@ -118,16 +118,15 @@ def _progress_figure(context: Context, found: list[lsq.Run]) -> Figure:
 
 
 def _replay(run: lsq.Run, surface: Surface, best: lsq.Fit) -> dict[str, Any]:
-    x, y = surface.place(run.path, run.ssq_path)
-    replay: dict[str, Any] = {
-        "method": run.method,
-        "label": METHODS[run.method].label,
-        "look": LOOKS[run.method],
-    }
-    replay |= {"x": pack(x), "y": pack(y), "ssq": pack(run.ssq_path), "gaps": pack(_gaps(run, best), "f4")}
-    replay["working"] = pack(run.problem.working(run.path))
+    drawn = _drawn(run)
+    path, heights = run.path[drawn], run.ssq_path[drawn]
+    x, y = surface.place(path, heights)
+    arrays = {"iterations": drawn, "x": x, "y": y, "ssq": heights, "gaps": _gaps(run, best)[drawn]}
+    replay: dict[str, Any] = {name: pack(values) for name, values in arrays.items()}
+    replay |= {"method": run.method, "label": METHODS[run.method].label, "look": LOOKS[run.method]}
+    replay["working"] = pack(run.problem.working(path))
     if run.shapes:
-        corners = np.array(run.shapes)
+        corners = np.array([run.shapes[iteration] for iteration in drawn])
         x, y = surface.place(corners.reshape(-1, run.problem.p))
         replay["shapes"] = {"corners": corners.shape[1], "x": pack(x), "y": pack(y)}
     return replay

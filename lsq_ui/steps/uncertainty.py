@@ -26,15 +26,16 @@ _LEVELS = (*range(50, 90), *(level / 10 for level in range(900, 1_000)))
 _FRAMED_LEVEL = 0.99  # so that raising the level to here needs no new axes
 _CURVES_IN_FAN = 60
 _CLOUD_POINTS = 1_000
+_VALUES_WHILE_MOVING = 150_000
 
 # tests/ui/test_steps.py measures each: the mild ones leave the slope's coverage near 95%.
 PRESETS: dict[str, tuple[str, dict[str, float]]] = {
     "none": ("All hold", {}),
     "tails": ("Heavy tails (survives)", {"tails": 1}),
-    "mild-fan": ("Noise grows a little (survives)", {"fan": 1}),
+    "mild-fan": ("Noise grows a little (survives)", {"fan": 0.7}),
     "fan": ("Noise grows steeply (fails)", {"fan": 8}),
-    "bend": ("Curvature (fails)", {"bend": 5}),
-    "outlier": ("A far outlier (fails)", {"outlier": 12}),
+    "bend": ("Curvature (fails)", {"bend": 3}),
+    "outlier": ("An outlier at the end (fails)", {"outlier": 5}),
 }
 _FLAWS = ("fan", "tails", "bend", "outlier")
 
@@ -194,7 +195,10 @@ def show(context: Context) -> View:
     if scene.bands and study.has_curve:
         _add_bands(scatter, level)
     if scene.samples:
-        samples = study.results.get(("samples", scene.samples), lambda: _samples(study, scene.samples))
+        count = scene.samples
+        if context.moving and ("samples", count) not in study.results:  # the table says how many
+            count = min(count, max(_VALUES_WHILE_MOVING // fit.n, 1))
+        samples = study.results.get(("samples", count), lambda: _samples(study, count))
         cloud = samples.values[np.isfinite(samples.values).all(axis=1)]
         if study.has_curve and len(cloud):
             fan = scatter.heights(cloud[-_CURVES_IN_FAN:])

@@ -1,0 +1,100 @@
+"""Through the Python API."""
+
+import statistics
+import time
+import tracemalloc
+
+import numpy as np
+import pandas as pd
+
+import lsq_core as lsq
+from lsq_core import resampling, windows
+from lsq_core.curves import CURVES
+from lsq_core.simulation import Simulation
+
+SIZES = (30, 2_000, 100_000, 1_000_000)
+
+
+def median_ms(work, seconds=0.4):
+    times, end = [], time.perf_counter() + seconds
+    while not times or time.perf_counter() < end or (len(times) < 3 and sum(times) < 1.5):
+        began = time.perf_counter()
+        work()
+        times.append(time.perf_counter() - began)
+    return 1000 * statistics.median(times)
+
+
+def targets():
+    """single figures with a target"""
+    data, window = lsq.simulate(n=1_918), [(10, 50), (5, 15)]
+    x, y = data["x"].to_numpy(), data["y"].to_numpy()
+    intercepts, slopes = (np.linspace(*span, 200) for span in window)
+    plain = median_ms(lambda: [((y - slope * x - intercepts[:, None]) ** 2).sum(axis=1) for slope in slopes])
+    ours = median_ms(lambda: lsq.grid_search(lsq.Problem(data), window, 200).ssq)
+    yield f"200×200 grid at n = 1,918: {ours:.2f} ms; vectorized numpy {plain:.0f} ms; {plain / ours:.0f}×"
+
+    curve = lsq.Problem(lsq.simulate(n=100), model=lsq.Formula("a*exp(k*x)"))
+    taken = median_ms(lambda: lsq.grid_search(curve, [(50, 100), (0, 0.1)], 200).ssq)
+    yield f"200×200 surface of a*exp(k*x) at n = 100: {taken:.0f} ms"
+
+    simulation = Simulation(lambda x: 20 + 10 * x, 30, 20, (0, 25), 4)
+    fit = lsq.fit(lsq.Problem(simulation.frame))
+    taken = median_ms(lambda: resampling.sample_again(fit, simulation.sampler()[1], 1_000))
+    yield f"1,000 line fits at n = 30: {taken:.1f} ms"
+
+
+def _problems(n):
+    random = np.random.default_rng(n)
+    data = pd.DataFrame(random.uniform(1, 9, (n, 3)), columns=["x", "u", "v"])
+    data["y"] = 40 / (1 + np.exp(5 - data["x"])) + 0.1 * data["u"] + random.normal(0, 2, n)
+    return data, {
+        "line": lambda: lsq.Problem(data),
+        "cubic": lambda: lsq.Problem(data, model=lsq.Polynomial(3)),
+        "3 predictors": lambda: lsq.Problem(data, x=["x", "u", "v"]),
+        "logistic": lambda: lsq.Problem(data, model=CURVES["logistic"]),
+    }
+
+
+def _grid(problem):
+    fit = lsq.fit(problem)
+    points = 200 if problem.is_quadratic else 10
+    return lsq.grid_search(problem, windows.first_window(fit, (0, 1)), points, (0, 1), "hold", fit)
+
+
+FEATURES = {
+    "fit": lambda problem: lsq.fit(problem).summary(),
+    "grid": _grid,
+    "BFGS": lambda problem: lsq.optimize(problem, "bfgs", lsq.fit(problem).values * 1.2),
+    "intervals": lsq.profile_intervals,
+    "diagnostics": lambda problem: lsq.diagnose(lsq.fit(problem)),
+    "bootstrap 20": lambda problem: resampling.bootstrap(lsq.fit(problem), 20, 1),
+    "absolute loss": lambda problem: lsq.fit(problem.with_loss(lsq.Absolute())),
+}
+
+
+def _peak_bytes(work):
+    tracemalloc.start()
+    work()
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    return peak
+
+
+def scaling():
+    """ms from a DataFrame at n = 30, 2,000, 100,000 and 1,000,000; then growth over the last tenfold"""
+    rows = {}
+    for n in SIZES:
+        data, problems = _problems(n)
+        content = data[["x", "y"]].to_csv(index=False, float_format="%.6f").encode()
+        jobs = {"read_table": lambda content=content: lsq.read_table(content)}
+        for model, build in problems.items():
+            jobs |= {
+                f"{name}, {model}": lambda use=use, build=build: use(build())
+                for name, use in FEATURES.items()
+            }
+        for name, job in jobs.items():
+            rows.setdefault(name, []).append((median_ms(job, 0.15), _peak_bytes(job)))
+    for name, figures in rows.items():
+        times = "".join(f"{taken:9.1f}" for taken, _ in figures)
+        time_growth, memory_growth = np.divide(figures[-1], figures[-2])
+        yield f"{name:28}{times}   time {time_growth:4.1f}×  memory {memory_growth:4.1f}×"

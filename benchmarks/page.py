@@ -1,0 +1,274 @@
+"""Through the page, in Chromium at 1280×720."""
+
+import statistics
+import time
+from contextlib import contextmanager
+from pathlib import Path
+
+import numpy as np
+import psutil
+from playwright.sync_api import sync_playwright
+
+import lsq_core as lsq
+from benchmarks.load import STEPS
+from benchmarks.peers import plain_dash, shiny
+from tests.harness import Server, launch_chromium
+
+# Each page's way to move its slider, and to call `done` in the frame that shows all its plots.
+OURS = {
+    "painted": "done => document.addEventListener('lsq:drawn', done, { once: true })",
+    "move": """value => {
+        const slider = document.getElementById('slope');
+        Object.getOwnPropertyDescriptor(HTMLInputElement.prototype, 'value').set.call(slider, value);
+        slider.dispatchEvent(new Event('input', { bubbles: true }));
+    }""",
+    "ready": "() => window.drawn",
+}
+SHINY = {
+    "painted": """done => {
+        let seen = 0;
+        $(document).on('shiny:value.bench', () => ++seen === 4 && setTimeout(async () => {
+            $(document).off('.bench');
+            await Promise.all([...document.querySelectorAll('.shiny-plot-output img')].map(i => i.decode()));
+            requestAnimationFrame(done);
+        }));
+    }""",
+    "move": "value => Shiny.setInputValue('slope', value)",  # skips its 250 ms slider delay
+    "ready": "() => document.querySelectorAll('.shiny-plot-output img').length === 4",
+}
+PLAIN_DASH = {
+    "painted": """done => Promise.all([...document.querySelectorAll('.js-plotly-plot')]
+        .map(plot => new Promise(drawn => plot.once('plotly_afterplot', drawn))))
+        .then(() => requestAnimationFrame(done))""",
+    "move": "value => dash_clientside.set_props('slope', { value })",
+    "ready": (
+        "() => [...document.querySelectorAll('.js-plotly-plot')].filter(p => p.data?.length).length === 4"
+    ),
+}
+WATCH = """
+    window.drawn = 0;
+    document.addEventListener('lsq:drawn', () => { drawn++; window.drawnAt = performance.now(); });
+    for (const type of ['click', 'change']) addEventListener(type, e => (window.actedAt = e.timeStamp), true);
+"""
+
+
+@contextmanager
+def chromium():
+    with sync_playwright() as playwright:
+        yield launch_chromium(playwright)
+
+
+def _open(browser, url, kind=OURS):
+    page = browser.new_context(viewport={"width": 1280, "height": 720}).new_page()
+    page.add_init_script(WATCH)
+    page.goto(url, wait_until="commit")
+    page.ready_ms = page.wait_for_function(f"() => ({kind['ready']})() && performance.now()").json_value()
+    if kind is OURS:
+        _settle(page)
+    return page
+
+
+def _settle(page):
+    page.wait_for_timeout(100)
+    page.wait_for_function("() => !document.querySelector('.plot:not(.settled)')")
+
+
+def _beside_peers(measure):
+    """Lines that give our figure in ms, then each peer's and the ratio."""
+    ours = None
+    with chromium() as browser:
+        for name, server, kind in (
+            ("this", Server(), OURS),
+            ("Shiny", shiny(), SHINY),
+            ("plain Dash", plain_dash(), PLAIN_DASH),
+        ):
+            if server is None:
+                yield f"{name} is not installed"
+                continue
+            with server:
+                taken = measure(browser, server.url, kind)
+            ours = ours or taken
+            yield f"{name}: {taken:.0f} ms, {taken / ours:.1f}×"
+
+
+def slider_latency():
+    """a slider move to all of the Grid step painted, median of 30"""
+
+    def measure(browser, url, kind):
+        page, times = _open(browser, url, kind), []
+        script = f"""value => new Promise(resolve => {{
+            const began = performance.now();
+            ({kind["painted"]})(() => resolve(performance.now() - began));
+            ({kind["move"]})(value);
+        }})"""
+        page.wait_for_timeout(1_500)
+        for move in range(35):
+            times.append(page.evaluate(script, 8 + move / 10 + 0.05))
+            page.wait_for_timeout(50 + move % 7 * 3)
+        page.context.close()
+        return statistics.median(times[5:])
+
+    return _beside_peers(measure)
+
+
+def first_visit():
+    """an empty browser cache to plots painted, median of 5 on a warm server"""
+    sizes = []
+
+    def measure(browser, url, kind):
+        times = []
+        for _ in range(7):
+            page = _open(browser, url, kind)
+            times.append(page.ready_ms)
+            for _ in range(2 * (kind is OURS and not sizes)):
+                total = "() => performance.getEntries().reduce((sum, e) => sum + (e.transferSize ?? 0), 0)"
+                sizes.append(page.evaluate(total) / 1e6)
+                page.goto(url + "?step=grid")
+                _settle(page)
+            page.context.close()
+        return statistics.median(times[2:])
+
+    yield from _beside_peers(measure)
+    yield f"transferred, Plotly included: {sizes[0]:.2f} MB, then {sizes[1]:.2f} MB"
+
+
+def _wiggle(page, x, y, reach, moves):
+    """A real mouse, to and fro. Returns states painted a second."""
+    page.mouse.move(x, y)
+    page.mouse.down()
+    before, began = page.evaluate("drawn"), time.perf_counter()
+    for sweep in range(moves // 10):
+        page.mouse.move(x + reach * (-1) ** sweep, y, steps=10)
+    return (page.evaluate("drawn") - before) / (time.perf_counter() - began)
+
+
+def drag_rates():
+    """new states painted a second in a real drag of each slider"""
+    with Server() as server, chromium() as browser:
+        for scene in ("n=30", "n=2000", "n=2000&model=polynomial&degree=3"):
+            for step in STEPS:
+                page, rates = _open(browser, f"{server.url}?step={step}&{scene}"), {}
+                names = ["slope", "n"] + [
+                    each.get_attribute("id") for each in page.locator("#step-controls [type=range]").all()
+                ]
+                for name in names:
+                    page.locator(f"#{name}").scroll_into_view_if_needed()
+                    box = page.locator(f"#{name}").bounding_box()
+                    rates[name] = _wiggle(
+                        page, box["x"] + box["width"] / 2, box["y"] + box["height"] / 2, 25, 100
+                    )
+                    page.mouse.up()
+                    page.goto(f"{server.url}?step={step}&{scene}")
+                    page.locator("#slope").wait_for()
+                    _settle(page)
+                yield f"{scene:34}{step:12}" + "  ".join(f"{name} {rate:.0f}" for name, rate in rates.items())
+                page.context.close()
+
+
+def guess_frames():
+    """frame times while the guess is dragged, n = 200"""
+    record = """() => {
+        window.frames_ = [];
+        const tick = time => { frames_.push(time); requestAnimationFrame(tick); };
+        tick(performance.now());
+    }"""
+    with Server() as server, chromium() as browser:
+        page = _open(browser, f"{server.url}?step=guess&n=200")
+        box = page.locator("#surface .stage").bounding_box()
+        page.evaluate(record)
+        rate = _wiggle(page, box["x"] + box["width"] / 2, box["y"] + box["height"] / 3, 90, 300)
+        gaps = np.diff(page.evaluate("frames_")[1:])
+        yield f"{rate:.0f} states a second; {np.mean(gaps <= 20):.1%} of frames within 20 ms"
+
+
+def _timed_click(page, name):
+    before = page.evaluate("drawn")
+    page.get_by_role("button", name=name, exact=True).first.click()
+    page.wait_for_function(f"() => drawn > {before}")
+    taken = page.evaluate("drawnAt - actedAt")
+    _settle(page)
+    return taken
+
+
+CLICKS = [
+    "Guess",
+    "Grid",
+    "Refine",
+    "Reset",
+    "Optimize",
+    "Solve",
+    "Summary",
+    "Compare",
+    "Uncertainty",
+    "Check",
+]
+
+
+def _click_times(page, names, rounds=5):
+    return dict(
+        zip(
+            names,
+            np.median([[_timed_click(page, name) for name in names] for _ in range(rounds)], axis=0),
+            strict=True,
+        )
+    )
+
+
+def _listed(times):
+    return "  ".join(f"{name} {taken:.0f}" for name, taken in times.items())
+
+
+def clicks():
+    """a click to its plots painted, in ms, median of 5"""
+    names = [*CLICKS[:-1], "× 1,000", "Clear", "Check", "Grid", "Centre and scale", "Raw x", "New sample"]
+    with Server() as server, chromium() as browser:
+        for scene in ("n=30", "n=2000", "n=2000&model=polynomial&degree=3"):
+            yield f"{scene}: {_listed(_click_times(_open(browser, f'{server.url}?{scene}'), names))}"
+
+
+def _peak_megabytes(worker):
+    status = Path(f"/proc/{worker.pid}/status").read_text()
+    return int(status.split("VmHWM:")[1].split()[0]) / 1000
+
+
+def large_upload():
+    """choosing a file to all plots painted, then clicks in ms (Linux only)"""
+    with Server() as server, chromium() as browser:
+        for n in (30, 1_000_000):
+            path = server.scratch / f"{n}.csv"
+            lsq.simulate(n=n).to_csv(path, index=False, float_format="%.6f")
+            page = _open(browser, server.url)
+            page.locator("#upload input").set_input_files(path)
+            page.wait_for_function("() => drawn > 1")
+            taken = page.evaluate("drawnAt - actedAt")
+            yield f"n = {n:,} ({path.stat().st_size / 1e6:.0f} MB): {taken:.0f} ms"
+            _settle(page)
+            yield f"  first time: {_listed(_click_times(page, CLICKS, 1))}"
+            yield f"  later:      {_listed(_click_times(page, CLICKS))}"
+        workers = psutil.Process(server.process.pid).children()
+        yield f"largest worker's peak: {max(map(_peak_megabytes, workers)):.0f} MB"
+
+
+def memory():
+    """the page's heap and DOM nodes after garbage collection, over 10,000 ticks with a release every 100"""
+    script = f"""async () => {{
+        for (let tick = 1; tick <= 2000; tick++) {{
+            const painted = new Promise({OURS["painted"]});
+            ({OURS["move"]})(8 + (tick % 80) / 20);
+            await painted;
+            if (tick % 100) continue;
+            document.dispatchEvent(new Event('pointerup'));
+            await new Promise(done => setTimeout(done, 600));
+        }}
+    }}"""
+    with Server() as server, chromium() as browser:
+        page = _open(browser, server.url)
+        tools = page.context.new_cdp_session(page)
+        for done in range(2_000, 10_001, 2_000):
+            page.evaluate(script)
+            tools.send("HeapProfiler.collectGarbage")
+            heap, nodes = (
+                tools.send("Runtime.getHeapUsage")["usedSize"],
+                tools.send("Memory.getDOMCounters")["nodes"],
+            )
+            yield f"after {done:,}: {heap / 1e6:.1f} MB, {nodes:,} nodes"
