@@ -1,4 +1,4 @@
-"""The real data sets that the examples use. Their credits are in `docs/examples.md` and on the page."""
+"""The real data sets that the examples use. Their credits are in `docs/teaching.md` and on the page."""
 
 from pathlib import Path
 

@@ -86,7 +86,7 @@ def pack(values: ArrayLike, dtype: str = "f8") -> dict[str, Any]:
 
 
 def _pack_roughly(values: Array, view: Range) -> dict[str, Any]:
-    """Whole steps of under a pixel, as differences, low bytes apart from high ones: all this compresses well."""
+    """Whole steps of under a pixel, as differences, low bytes apart from high: this compresses well."""
     low, step = float(np.fmin.reduce(values)), (view[1] - view[0]) / _STEPS_ACROSS
     if not np.fmax.reduce(values) - low < step * (_MISSING - 1) or not np.isfinite(low):
         return pack(values)

@@ -35,7 +35,7 @@ PRESETS: dict[str, tuple[str, dict[str, float]]] = {
     "mild-fan": ("Noise grows a little (survives)", {"fan": 0.7}),
     "fan": ("Noise grows steeply (fails)", {"fan": 8}),
     "bend": ("Curvature (fails)", {"bend": 3}),
-    "outlier": ("An outlier at the end (fails)", {"outlier": 5}),
+    "outlier": ("An outlier at the end (fails)", {"outlier": 6}),
 }
 _FLAWS = ("fan", "tails", "bend", "outlier")
 
