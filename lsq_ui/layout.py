@@ -54,6 +54,7 @@ def _header() -> Component:
     ]
     return html.Header(
         [
+            _command("Skip to the plots", "skip", id="skip"),
             html.H1(TITLE),
             html.Nav(steps, **attributes(aria_label="Steps")),
             html.Div(tools, className="tools"),
@@ -100,7 +101,6 @@ def _player() -> Component:
             _command("›", "step-forward", "One step forward"),
             html.Label([html.Span("Position", className="unseen"), scrubber]),
             _command("1×", "speed", id="speed", title="Speed"),
-            html.Span(id="position"),
         ],
         id="player",
         role="group",
@@ -159,6 +159,7 @@ def build_layout(tours: Tours, config: Config) -> Component:
             _area("data", "data-plots"),
             _area("side", "side-plots"),
             html.Div(id="result"),
+            html.Div(id="position"),
             _area("below", "profiles"),
             html.Footer([html.Div(id="notice"), _player()]),
         ]

@@ -87,10 +87,12 @@ _BUILDERS = {"boxes": _box_rows, "text": _box_rows, "menu": _menu}
 def _serialized(control: Control) -> tuple[int, bytes]:
     parts = [*_BUILDERS.get(control.widget, _button_row)(control), html.P(className="problem", role="alert")]
     style = f"control {control.widget}" + " main" * control.main
+    if control.widget == "boxes" and not control.tracks and any(len(text) > 10 for text in control.values):
+        style += " long"
     component = html.Div(parts, className=style, **attributes(data_control=control.name))
     shape = replace(control, values=("",) * len(control.values))
     # Python's own hash differs between workers.
-    return zlib.crc32(repr(shape).encode()), orjson.dumps(
+    return zlib.crc32(f"{shape}{style}".encode()), orjson.dumps(
         component, default=lambda part: part.to_plotly_json()
     )
 

@@ -18,6 +18,7 @@ export function showPresenting() {
 }
 
 function turnPage(by) {
+  if (by > 0 && document.querySelector(".tour details:not([open])")) return press(".tour summary");
   if (document.querySelector(".tour")) return press(`[data-tour=${by > 0 ? "next" : "previous"}]`);
   const steps = [...document.querySelectorAll("nav [data-step]")];
   const next = steps[steps.findIndex((button) => button.ariaCurrent) + by];
@@ -41,6 +42,7 @@ Object.assign(commands, {
     thisBrowser.lsqTheme = root.dataset.theme === "dark" ? "light" : "dark";
     applyLook();
   },
+  skip: () => document.querySelector(".stage, .panel[tabindex]")?.focus(),
   close: () => document.querySelector("dialog[open]").close(),
   ...Object.fromEntries(["keys", "tours", "export"].map((name) => [name, () => byId(`${name}-dialog`).showModal()])),
 });
@@ -71,6 +73,7 @@ function actionFor({ key, target }) {
 
 document.addEventListener("keydown", (event) => {
   if (event.key === "Tab") usedPointer = false;
+  if (event.key === "z" && (event.ctrlKey || event.metaKey) && !event.target.matches("input[type=text]")) press("[data-edits*=undo]");
   const action = !(event.ctrlKey || event.metaKey || event.altKey || event.defaultPrevented) && event.key && actionFor(event);
   if (!action) return;
   event.preventDefault();

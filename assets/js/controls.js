@@ -7,6 +7,7 @@ const shapes = new Map(); // by section
 const controls = new Map(); // by name
 const shown = new Map(); // each input's value as last set or seen, by id
 const problems = new Map(); // by name
+let typingIn; // a box with an unfinished entry, which no reply may overwrite
 
 /** Sliders that a gesture module follows by itself, with no request until release. */
 export const localSliders = {};
@@ -33,7 +34,7 @@ const isKeptAsTyped = (name) => problems.has(name) && controls.get(name).inputs.
 
 function updateValues(control) {
   for (const [id, value] of control.inputs) {
-    if (shown.get(keyOf(id)) === value) continue;
+    if (shown.get(keyOf(id)) === value || byId(keyOf(id)) === typingIn) continue;
     shown.set(keyOf(id), value);
     setProps(id, { value });
   }
@@ -52,6 +53,7 @@ function finish(control) {
 async function rebuild(id, list) {
   const section = byId(id);
   const focused = section.contains(document.activeElement) && document.activeElement.id;
+  const unfinished = section.contains(typingIn ?? null) ? typingIn.value : null;
   for (const control of list) for (const [input, value] of control.inputs) shown.set(keyOf(input), value);
   setProps(id, { children: structuredClone(list.map((control) => control.component)) });
   const names = list.map(({ name }) => name).join();
@@ -60,6 +62,7 @@ async function rebuild(id, list) {
   list.forEach(({ name }) => controls.has(name) && finish(controls.get(name)));
   showProblems();
   if (focused && document.activeElement === document.body) byId(focused)?.focus();
+  if (unfinished !== null && byId(focused) && byId(focused) !== typingIn) (typingIn = byId(focused)).value = unfinished;
 }
 
 /** Notes what became of these edits. Returns the problems that have no control to stand beside. */
@@ -103,6 +106,10 @@ function slid(slider) {
 }
 
 let unreleased = null;
+
+on("input", "[data-control] input[type=text]", (box) => (typingIn = box));
+on("focusout", "[data-control] input[type=text]", () => (typingIn = undefined));
+on("keydown", "[data-control] input[type=text]", (box, { key }) => key === "Enter" && (typingIn = undefined));
 
 // Sliders are gestures: their events are read directly, a frame sooner than a callback would see them.
 on("input", "[data-control] input[type=range]", (slider) => {

@@ -4,7 +4,7 @@ import { forgetProblems, noteProblems, showControls } from "./controls.js";
 import { byId, setHtml } from "./dom.js";
 import { showGuess } from "./gestures/guess.js";
 import { leaveCloud } from "./gestures/search.js";
-import { loadReplay } from "./player.js";
+import { loadReplay, rewind } from "./player.js";
 import { Plot, holds, plots, shared } from "./plots/plot.js";
 import { Prepared } from "./prepared.js";
 import { gridReplay, raceReplay } from "./replays.js";
@@ -69,6 +69,8 @@ export function showReply(reply, { edits, moving }) {
   setHtml(byId("result"), reply.result, reply.step === "guess"); // a drag writes in it too
   setHtml(byId("notice"), reply.notice);
   showPlots(reply, moving);
+  // A tour asks before the race is run.
+  if (!edits.length && reply.replay?.player === "runs" && document.querySelector(".tour")) rewind();
   painted();
 
   if (!edits.length && !moving) forgetProblems();

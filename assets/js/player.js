@@ -14,13 +14,14 @@ let speed = 1;
 let playsNext = false;
 
 function goTo(wanted) {
+  const wasReplaying = moment !== null;
   moment = wanted === null || wanted >= replay.last + 1e-9 ? null : Math.max(wanted, 0);
   if (moment === null) pause();
   holds[moment === null ? "delete" : "add"]("player");
   const shown = lessMotion.matches ? Math.floor(moment) : moment;
   for (const plot of plots.values()) {
     plot.decorate = moment === null ? null : (traces) => replay.decorate(plot, traces, shown);
-    plot.draw(moment !== null);
+    plot.draw(wasReplaying && moment !== null);
   }
   showPosition();
   document.dispatchEvent(new Event("lsq:painted"));
@@ -71,6 +72,8 @@ export function loadReplay(next, moving) {
   if (playsNext && replay) play();
   playsNext = false;
 }
+
+export const rewind = () => goTo(0);
 
 export function playWhenDrawn() {
   playsNext = !lessMotion.matches;

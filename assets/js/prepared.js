@@ -92,8 +92,9 @@ export class Prepared {
   }
 
   /** A trace of the model over the data plot; none where there is no one x. */
-  curve(parameters, look) {
-    return this.along ? [{ kind: "line", x: this.along, y: this.evaluate(parameters, [this.along]), ...look }] : [];
+  curve(parameters, look, [low, high] = [this.along?.[0], this.along?.at(-1)]) {
+    const x = this.along?.map((_, i) => low + ((high - low) * i) / (this.along.length - 1));
+    return x ? [{ kind: "line", x, y: this.evaluate(parameters, [x]), ...look }] : [];
   }
 
   /** Where a point stands in the surface's plot: over one parameter, that is at its height. */

@@ -44,7 +44,9 @@ export function gridReplay(prepared) {
     share: (moment) => moment / last,
     describe(moment) {
       const cell = Math.floor(moment);
-      return `Cell ${count(cell + 1)} of ${count(last + 1)}: ${prepared.height} ${show(prepared.cellHeight(cell), 5)}`;
+      const [now, best] = [cell, lowestUpTo(cell)].map((each) => `${prepared.height} ${show(prepared.cellHeight(each), 5)}`);
+      const place = prepared.cellPoint(lowestUpTo(cell)).map((value, k) => `${prepared.names[k]} ${show(value)}`);
+      return `Cell ${count(cell + 1)} of ${count(last + 1)}: ${now}. Best so far: ${best}, at ${place.join(", ")}.`;
     },
     decorate(plot, traces, moment) {
       const cell = Math.floor(moment);
@@ -53,11 +55,11 @@ export function gridReplay(prepared) {
       const kept = traces.filter((trace) => !ANSWERS.includes(trace.role));
       const [now, best] = [cell, lowestUpTo(cell)].map((each) => prepared.cellPoint(each));
       if (plot.figure.id === "surface") {
-        const marks = [spot(prepared.placeOf(best), "cell", { symbol: "square" }), spot(prepared.placeOf(now), "guess")];
+        const marks = [spot(prepared.placeOf(best), "cell", { symbol: "square", name: "Best so far" }), spot(prepared.placeOf(now), "guess", { name: "This cell" })];
         return [...kept.map((trace) => filled(trace, cell)), ...marks];
       }
       const curve = (point, look) => prepared.curve(prepared.parametersAt(point), look);
-      return [...kept, ...curve(best, { role: "cell", dash: "dot" }), ...curve(now, { role: "guess", width: 3 })];
+      return [...kept, ...curve(best, { role: "cell", dash: "dot", name: "Best so far" }), ...curve(now, { role: "guess", width: 3, name: "This cell" })];
     },
   };
 }
@@ -78,10 +80,10 @@ export function raceReplay(prepared, runs) {
     return from + (to - from) * (moment % 1);
   }
 
-  function travelled(run, x, y, moment) {
+  function travelled(run, x, y, moment, name = "") {
     const upTo = (values) => [...values.slice(0, Math.floor(moment) + 1), between(values, moment)];
     const look = { ...run.look, role: run.method, halo: true };
-    return [{ kind: "line", x: upTo(x), y: upTo(y), ...look }, spot([between(x, moment), between(y, moment)], run.method, look)];
+    return [{ kind: "line", x: upTo(x), y: upTo(y), ...look, name, keyed_symbol: true }, spot([between(x, moment), between(y, moment)], run.method, { ...look, size: 11 })];
   }
 
   /** Nelder–Mead's simplex, or Brent's bracket as a band. */
@@ -95,7 +97,7 @@ export function raceReplay(prepared, runs) {
   }
 
   const MARKS = {
-    surface: (run, moment, plot) => [...shape(run, moment, plot), ...travelled(run, run.x, run.y, moment)],
+    surface: (run, moment, plot) => [...travelled(run, run.x, run.y, moment, run.label), ...shape(run, moment, plot)],
     progress: (run, moment) => travelled(run, run.iterations.map((i) => Math.log10(i + 1)), run.gaps, moment),
     scatter(run, moment) {
       const size = run.working.length / run.x.length;

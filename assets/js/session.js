@@ -26,7 +26,9 @@ let retryTimer;
 let lastCommit = { subject: "", time: 0 };
 
 export const currentLink = () => link;
-export const isSettled = () => !queued && !motion;
+const hasNothingToAsk = () => !queued && !motion;
+/** Whether the last reply shows every edit made so far. */
+export const isSettled = () => hasNothingToAsk() && !flight?.hasEdits;
 export const credentials = () => ({ link, upload: keys.upload ?? "", shared: sharedKey });
 export const addressWith = (shared = sharedKey) =>
   location.origin + location.pathname + link + (shared ? `${link.includes("#") ? "&" : "#"}shared=${shared}` : "");
@@ -61,20 +63,20 @@ function wake() {
 
 async function ask(patiently = false) {
   clearTimeout(retryTimer);
-  if (isSettled()) return;
+  if (hasNothingToAsk()) return;
   const moving = !queued;
   const question = { ...credentials(), edits: queued ?? motion, moving, frames };
   if (moving) motion = null;
   queued = null;
   const stop = new AbortController();
-  flight = { stop, isLong: false };
+  flight = { stop, isLong: false, hasEdits: question.edits.length > 0 };
   const staleTimer = setTimeout(() => markStale(true), patiently ? 2 ** 30 : STALE_AFTER_MS);
   let reply;
   try {
     reply = patiently ? { slow: true } : await askQuickly(question, stop);
     if (reply.slow && !moving) {
       flight.isLong = true;
-      if (!isSettled()) stop.abort("interrupted");
+      if (!hasNothingToAsk()) stop.abort("interrupted");
       reply = await askPatiently(question, stop, progressReporter(stop));
     }
     stop.signal.throwIfAborted();
@@ -147,7 +149,7 @@ function receive(reply, question) {
     return ask();
   }
   if (!question.moving) remember(reply, question.edits);
-  const wantsDetail = reply.coarse && !question.moving && isSettled();
+  const wantsDetail = reply.coarse && !question.moving && hasNothingToAsk();
   if (wantsDetail) queued = [];
   ask(wantsDetail); // the server works on the next while this one is drawn
   if (reply.retry) retryTimer = setTimeout(commit, 3000);
@@ -183,7 +185,7 @@ function recover(question, reason) {
   if (reason === "cancelled") return drop(question.edits.length ? "Cancelled, so that change was undone." : "Cancelled.");
   if (reason !== "superseded") {
     if (!question.moving) queued = [...question.edits, ...(queued ?? [])];
-    else if (isSettled()) motion = question.edits;
+    else if (hasNothingToAsk()) motion = question.edits;
   }
   if (reason === "superseded" || reason === "interrupted") return ask();
   markStale(true);

@@ -1,12 +1,15 @@
 """SciPy's optimizers, run to their limit and made to leave a trail."""
 
+import math
 import warnings
 
 import numpy as np
 from scipy import optimize
 
 from lsq_core.common import Array
-from lsq_core.optimizers.objective import History, Objective, Settings
+from lsq_core.losses import Squares
+from lsq_core.optimizers.objective import History, Objective, Settings, slopes_at
+from lsq_core.problem import Problem
 
 # A line search that gives up is an outcome here, which the judge puts into words.
 warnings.filterwarnings("ignore", category=RuntimeWarning, module=r"scipy\.optimize")
@@ -69,8 +72,7 @@ def conjugate_gradient(objective: Objective, settings: Settings) -> History:
 def nelder_mead(objective: Objective, settings: Settings) -> History:
     """SciPy reports only the best corner, so the simplex is rebuilt from the points it tries."""
     start, size = settings.start, len(settings.start)
-    # R's first simplex. SciPy's is 0.00025 wide at zero, and spends dozens of steps just growing.
-    first = np.vstack([start, start + 0.1 * (np.abs(start).max() or 1) * np.eye(size)])
+    first = np.vstack([start, start + np.diag(_first_edges(objective.problem, start))])
     tried: list[tuple[float, Array]] = []
     simplex: list[tuple[float, Array]] = []
     history = History([start], [first])
@@ -98,6 +100,16 @@ def nelder_mead(objective: Objective, settings: Settings) -> History:
     options = {"initial_simplex": first, "xatol": 0, "fatol": 0, "maxiter": settings.max_iterations + 1}
     optimize.minimize(height, start, method="Nelder-Mead", callback=record, options=options)
     return history
+
+
+def _first_edges(problem: Problem, start: Array) -> Array:
+    """Each moves the model a fifth of the way to the data. SciPy's are 0.00025 at zero, in any units."""
+    distance = math.sqrt(problem.with_loss(Squares()).ssq(start))
+    edges = 0.2 * distance / np.linalg.norm(slopes_at(problem, start), axis=0)
+    sizes = np.where(start, np.abs(start), 1)
+    if problem.design is None:  # a curve's slopes hold only nearby
+        edges = np.fmin(edges, 0.2 * sizes)
+    return np.where(edges > 1e-8 * np.abs(start), edges, 0.1 * sizes)
 
 
 def _is_small(corners: Array) -> bool:

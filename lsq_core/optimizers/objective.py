@@ -92,9 +92,14 @@ def objective_of(problem: Problem) -> Objective:
     return BowlObjective(problem) if problem.is_quadratic else Objective(problem)
 
 
+def slopes_at(problem: Problem, values: Array) -> Array:
+    """The weighted Jacobian, or for a linear model its R factor, which has the same lengths and angles."""
+    return problem.linear.factor if problem.design else problem.weigh(problem.derivatives(values)).T
+
+
 def safe_step_size(problem: Problem, values: Array) -> float:
     """Half the step at which gradient descent starts to diverge near `values`."""
     with np.errstate(all="ignore"):
-        slopes = problem.linear.factor if problem.design else problem.weigh(problem.derivatives(values))
+        slopes = slopes_at(problem, values)
         steepest = np.linalg.norm(slopes, 2) ** 2 if np.isfinite(slopes).all() else 0
     return float(f"{problem.n / steepest:.2g}") if 0 < steepest < np.inf else 1e-3

@@ -20,7 +20,7 @@ LOOKS: dict[str, Trace] = {
     "data": {"symbol": "circle"},
     "fit": {"symbol": "cross", "width": 2.5},
     "truth": {"symbol": "diamond", "dash": "dash"},
-    "cell": {"symbol": "square", "dash": "dot"},
+    "cell": {"symbol": "square", "dash": "dot", "width": 6},
     "guess": {"symbol": "circle", "width": 3},
     "other": {"symbol": "x", "dash": "dashdot"},
     "brent": {"symbol": "diamond"},
@@ -115,7 +115,7 @@ def padded(*values: ArrayLike, share: float = 0.06) -> Range:
 class Axis:
     title: str
     range: Range
-    ticks: str = "plain"  # or "whole", or "powers": the values are powers of ten
+    ticks: str = "plain"  # or "whole"; "powers" for log₁₀ of a value; "counts" for log₁₀ of 1 + a count
 
 
 @dataclass

@@ -94,7 +94,7 @@ class Surface:
         low = self.grid.floor + self.lowest
         rises = [self.depth * place**self.power for place in _LEGEND_PLACES]
         digits = digits_to_differ(low, low + rises[1], least=4) - 1
-        if digits > 6:
+        if rises[1] < 1e-4 * low:
             title, labels = f"{self.height} − min", [number(rise, 2) for rise in rises]
         else:
             title, labels = (

@@ -143,7 +143,7 @@ class Scene:
         None, "Points a side", Number(2, MAX_POINTS, whole=True, optional=True), lapses=True
     )
     scale: float | None = _setting(None, "Profile zoom", Number(1.000000001, 1e6, optional=True))
-    unzoomed: bool = _setting(False, "Show the whole cloud, unzoomed", Flag())
+    unzoomed: bool = _setting(False, "Show the profiles unzoomed", Flag())
 
     methods: tuple[str, ...] = _setting(
         ("brent", "bfgs", "nelder-mead", "gradient-descent"),

@@ -121,8 +121,9 @@ def _notice(context: Context, grid: lsq.Grid) -> str:
 def show(context: Context) -> View:
     scene, study = context.scene, context.study
     grid, fit = search(context), study.fit
-    scatter, surface = Scatter(context).add_fit(), Surface(context, grid)
+    scatter, surface = Scatter(context), Surface(context, grid)
     scatter.add_curve(grid.values, "cell", "Best cell")
+    scatter.add_fit()
     surface.mark(grid.values, "cell", "Best cell", grid.ssq, size=16)
     surface.mark_landmarks()
     profiles = cloud_profiles(context, grid, None if scene.unzoomed or fit.is_perfect else _zoom(context))

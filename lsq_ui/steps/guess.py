@@ -97,6 +97,7 @@ def show(context: Context) -> View:
     guess: dict[str, Any] = {
         "tried": tried.tolist(),
         "lowest": lowest,
+        "full_bar": 1.3 * float(np.fmax(heights[0], lowest)),
         "residuals": scene.residuals,
         "handles": bool(design and design.is_line),
         "tool": scene.tool if study.is_editable else None,

@@ -27,6 +27,7 @@ from lsq_ui.text import count, height_name, render
 
 _STEP_LEADS = (1, 1.1, 1.2, 1.4, 1.6, 1.8, 2, 2.3, 2.6, 3, 3.5, 4, 4.5, 5, 5.5, 6, 6.5, 7, 7.5, 8, 9)
 _DIVERGING_STEPS_FRAMED = 6
+_SHAPES_FRAMED = 20
 _STEPS_DRAWN_IN_FULL = 150
 
 
@@ -84,6 +85,7 @@ def _frame(context: Context, found: list[lsq.Run]) -> list[Range]:
     visited = [
         run.path[: _DIVERGING_STEPS_FRAMED if run.status == "diverged" else None, pair] for run in found
     ]
+    visited += [shape[:, pair] for run in found for shape in run.shapes[:_SHAPES_FRAMED]]
     around = windows.first_window(fit, pair) if fit.problem.is_quadratic else grid.window(context)[:2]
     held = np.vstack([*visited, fit.values[pair]])
     wanted = [padded(column, near, share=0.1) for column, near in zip(held.T, around, strict=True)]
@@ -113,7 +115,7 @@ def _progress_figure(context: Context, found: list[lsq.Run]) -> Figure:
     x_range, y_range = context.frame("progress", wanted)
     title = f"{height_name(fit.problem)} − min"
     alt = f"{title} by iteration. " + " ".join(f"{METHODS[run.method].label}: {run.reason}" for run in found)
-    axes = Axis("iteration (the start is 1)", x_range, "powers"), Axis(title, y_range, "powers")
+    axes = Axis("iteration", x_range, "counts"), Axis(title, y_range, "powers")
     return Figure("progress", "Progress", alt, *axes, traces)
 
 

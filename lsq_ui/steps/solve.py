@@ -81,7 +81,7 @@ def _fit_seconds(study: Study) -> float:
 def _compare(context: Context) -> str:
     study, cells = context.study, grid.search(context)
     fit, problem = study.fit, study.problem
-    label = "Grid, " + " × ".join(str(len(axis)) for axis in cells.axes)
+    label = "Grid, " + "×".join(str(len(axis)) for axis in cells.axes)
     attempts = [Attempt("cell", label, cells.values, cells.ssq, cells.seconds)]
     attempts += [
         Attempt(

@@ -141,6 +141,7 @@ def test_under_a_prefix_behind_a_proxy_and_embedded(visit):
             )
             user.page.goto(origin)
             expect(user.page.frame_locator("iframe").locator("#result")).to_contain_text("9.511")
+            user.page.close()
         proxy.shutdown()
 
 

@@ -53,7 +53,7 @@ def test_the_sine_traps_bfgs_until_the_grid_gives_it_a_start(tab):
 def test_solve_fills_in_the_numbers(tab):
     assert "490.645 51.5863 = 9.511143" in tab.open("?step=solve").text
     assert "Residuals 28 9272.0287 331.144" in tab.edit(tab="summary").text
-    assert "Grid, 200 × 200 31.9095477 9.52261307 9272.234644" in tab.edit(tab="compare").text
+    assert "Grid, 200×200 31.909548 9.5226131 9272.23464" in tab.edit(tab="compare").text
     assert "rarely advisable" in tab.edit(data="origin").text
 
 

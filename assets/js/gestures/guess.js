@@ -34,7 +34,7 @@ function overData(traces, geometry) {
   return [
     ...residualMarks(guess.residuals, data, predicted, geometry),
     ...traces.map((trace) => (trace === prepared.data ? data : trace)),
-    ...prepared.curve(prepared.parametersAt(point), { role: "guess", width: 3, name: "Your guess" }),
+    ...prepared.curve(prepared.parametersAt(point), { role: "guess", width: 3, name: "Your guess" }, geometry.ranges.x),
     handles(geometry),
     ...chosenPoint(),
   ];
@@ -54,7 +54,7 @@ function showScore(ssq) {
   guess.lowest = Math.min(guess.lowest ?? Infinity, ssq || (ssq === 0 ? 0 : Infinity));
   const scores = { guess: ssq, record: guess.lowest, best: Number(byId("best-ssq")?.dataset.ssq) };
   for (const [name, score] of Object.entries(scores).filter(([name]) => byId(`${name}-bar`))) {
-    byId(`${name}-bar`).style.transform = `scaleX(${score / Math.max(ssq, 2.5 * guess.lowest) || 0})`;
+    byId(`${name}-bar`).style.transform = `scaleX(${Math.min(score / guess.full_bar, 1) || 0})`;
     Object.assign(byId(`${name}-ssq`), { textContent: show(score, 6) }).dataset.ssq = score;
   }
 }

@@ -34,13 +34,21 @@ function label(value, step, largest, kind) {
 
 /** Round values that are at least `room(labels)` pixels apart. */
 function ticks([low, high], kind, pixels, room) {
+  if (kind === "counts") {
+    const counts = [0, 1, 3, 10, 30, 100, 1000, 10000].filter((count) => Math.log10(count + 1) <= high && (pixels / (high - low) > 9 * fontSize() || count % 3 || !count));
+    return { values: counts.map((count) => Math.log10(count + 1)), labels: counts.map(String) };
+  }
   const least = Math.max((high - low) / 12, kind === "plain" ? 0 : 1);
   for (let power = Math.floor(Math.log10(least)); power < 309; power++) {
     for (const step of [1, 2, 5].map((lead) => lead * 10 ** power).filter((size) => size >= least)) {
       const first = Math.ceil(low / step);
       const values = Array.from({ length: Math.floor(high / step) - first + 1 }, (_, i) => (first + i) * step);
       const labels = values.map((value) => label(value, step, Math.max(-low, high), kind));
-      if (values.length <= 2 || (step / (high - low)) * pixels >= room(labels)) return { values, labels };
+      if ((step / (high - low)) * pixels >= room(labels)) return { values, labels };
+      if (values.length <= 2) {
+        const kept = (step / (high - low)) * pixels >= 0.8 * room(labels) ? 2 : 1;
+        return { values: values.slice(0, kept), labels: labels.slice(0, kept) };
+      }
     }
   }
   return { values: [], labels: [] };

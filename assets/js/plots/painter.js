@@ -17,7 +17,7 @@ function clipped(x0, y0, x1, y1) {
   return enter < leave ? [at(enter), at(leave)] : null;
 }
 
-/** Traces each unbroken run of the line, and calls `finish` on it. Short paths draw faster than one long one. */
+/** Traces each unbroken run of the line, and calls `finish` on it. */
 function eachRun(pen, trace, geometry, finish) {
   let [x0, y0] = [NaN, NaN];
   pen.beginPath();
@@ -26,7 +26,8 @@ function eachRun(pen, trace, geometry, finish) {
     const y = geometry.py(trace.y[i]);
     if (!Number.isFinite(x + y)) {
       finish();
-      pen.beginPath();
+    } else if (!Number.isFinite(x0 + y0) && Math.abs(x) + Math.abs(y) < FAR) {
+      pen.moveTo(x, y);
     } else if (Math.abs(x) + Math.abs(y) < FAR && !(Math.abs(x0) + Math.abs(y0) >= FAR)) {
       pen.lineTo(x, y);
     } else if (Number.isFinite(x0 + y0)) {
@@ -53,7 +54,8 @@ const DRAW = {
     const stroke = (style, width, pattern) => {
       Object.assign(pen, { strokeStyle: style, lineWidth: width });
       pen.setLineDash(pattern);
-      eachRun(pen, trace, geometry, () => pen.stroke());
+      // Short paths draw faster than one long one.
+      eachRun(pen, trace, geometry, () => (pen.stroke(), pen.beginPath()));
     };
     if (trace.halo) stroke(colour("halo"), lineWidth(trace) + 2 * HALO, []);
     stroke(colour(trace.role), lineWidth(trace), dashes(trace));
@@ -61,7 +63,8 @@ const DRAW = {
   },
 
   area(pen, trace, geometry) {
-    eachRun(pen, trace, geometry, () => pen.fill());
+    eachRun(pen, trace, geometry, () => pen.closePath());
+    pen.fill();
   },
 
   markers(pen, trace, geometry) {

@@ -119,6 +119,7 @@ export class Plot {
     const [version, isNew] = [this.version, !this.graph.on];
     if (this.geometry.width > 20 && this.geometry.height > 20) {
       await Plotly.react(this.graph, { ...this.described(), config: CONFIG });
+      if (!this.figure.extras.solid) Plotly.Fx.unhover(this.graph);
       if (isNew) this.graph.on?.("plotly_relayout", (change) => this.boxed(change));
       if (version === this.version) this.element.classList.add("settled");
     }
