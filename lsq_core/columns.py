@@ -55,7 +55,9 @@ def read_column(data: Data, name: str) -> Column:
     if series.dtype.kind == "M":
         first = series.min()
         days = ((series - first) / pd.Timedelta(days=1)).to_numpy(dtype=float)
-        return Column(str(name), days, first_date=str(first).removesuffix(" 00:00:00"))
+        return Column(
+            str(name), days, first_date=str(first).removesuffix(" 00:00:00").removeprefix("1970-01-01 ")
+        )
     return _categories(str(name), series)
 
 

@@ -8,6 +8,7 @@ from itertools import product
 import numpy as np
 from scipy import fft
 
+from lsq_core.columns import Column
 from lsq_core.common import Array, Range
 from lsq_core.errors import InputError
 from lsq_core.formula import Formula
@@ -36,6 +37,11 @@ class Curve(Formula):
 
     def __post_init__(self) -> None:
         super().__init__(self.text)
+
+    def check_predictors(self, columns: Sequence[Column]) -> None:
+        if len(columns) > 1:
+            raise InputError("This curve takes one x. Untick the other predictors, or choose another model.")
+        super().check_predictors(columns)
 
     def find_start(self, x: Sequence[Array], y: Array) -> Array:
         rows = spread_rows(len(y), _MAX_ROWS)

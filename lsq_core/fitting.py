@@ -79,6 +79,18 @@ class Fit:
         return self.ssq <= (4 * EPSILON) ** 2 * self.y_squares
 
     @lazy
+    def term_size(self) -> float:
+        """The length of a linear model's largest term. Far above y's spread, the terms cancel."""
+        if self.problem.design is None:
+            return 0.0
+        return float((np.abs(self.values) * np.linalg.norm(self.problem.linear.factor, axis=0)).max())
+
+    @property
+    def is_fragile(self) -> bool:
+        """Whether rounding the coefficients to doubles moves the curve visibly. The fit's own is exact."""
+        return EPSILON * self.term_size > 1e-3 * math.sqrt(self.total_ssq) > 0
+
+    @lazy
     def y_squares(self) -> float:
         weighted = self.problem.weigh(self.problem.y)
         return float(weighted @ weighted)

@@ -11,7 +11,7 @@ from lsq_core.problem import Problem, Start
 from lsq_core.refit import refit
 
 _FARTHEST = 1e6  # Wald half-widths; a profile still below its cut there counts as open
-_MAX_TRIALS = 150
+_MAX_TRIALS = 600  # an end many powers of ten nearer zero than the estimate takes about 20 for each
 
 
 def profile_intervals(problem: Problem, level: float = 0.95, start: Start = None) -> pd.DataFrame:
@@ -51,6 +51,18 @@ def _others(problem: Problem, k: int) -> list[int]:
     return [other for other in range(problem.p) if other != k]
 
 
+def _wall_between(
+    problem: Problem, k: int, near: Array, far: Array, cut: float
+) -> tuple[float, float] | None:
+    """The first value of parameter k on the way whose profile is above the cut, and its height."""
+    between = np.linspace(near, far, 18)[1:-1]
+    suspects = between[~(problem.ssq(between) < cut)]
+    heights = refit(problem, suspects, _others(problem, k))[1] if len(suspects) else np.empty(0)
+    return next(
+        ((point[k], height) for point, height in zip(suspects, heights, strict=True) if height > cut), None
+    )
+
+
 def _crossing(best: Fit, k: int, rise: float, side: int) -> float:
     """Walk out along the valley, each re-fit starting from the last point below the cut.
 
@@ -59,7 +71,9 @@ def _crossing(best: Fit, k: int, rise: float, side: int) -> float:
     problem, half_width = best.problem, math.sqrt(rise) * best.reach[k]
     inner, valley = best.values, _valley(best, k)
     outer = None  # the nearest value found to be above the cut
-    value, last_value, last_share = inner[k] + side * half_width, inner[k], 0.0
+    # Models often have a pole near a parameter's zero, so the first stride stops short of it.
+    first_stride = min(half_width, max(abs(inner[k]) / 2, half_width / 100))
+    value, last_value, last_share = inner[k] + side * first_stride, inner[k], 0.0
     for _ in range(_MAX_TRIALS):
         stride = value - inner[k]
         starts = np.array([inner + stride * valley, inner])
@@ -67,6 +81,10 @@ def _crossing(best: Fit, k: int, rise: float, side: int) -> float:
         nearer = np.argsort(problem.ssq(starts))[:1]
         (point,), (height,) = refit(problem, starts[nearer], _others(problem, k))
         share = math.sqrt(max(height - best.ssq, 0) / rise)  # 1 at the cut, NaN where undefined
+        # Going downhill again, or changing sign, may mean that the stride cleared a wall.
+        is_suspect = share < 1 and (value * inner[k] < 0 or (outer is None and share < last_share < 1))
+        if is_suspect and (wall := _wall_between(problem, k, inner, point, best.ssq + rise)):
+            value, share = wall[0], math.sqrt((wall[1] - best.ssq) / rise)
         secant = math.nan
         if share != last_share:
             secant = value + (1 - share) * (value - last_value) / (share - last_share)

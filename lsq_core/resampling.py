@@ -76,12 +76,20 @@ def bootstrap(fit: Fit, count: int, seed: float) -> Samples:
     random = np.random.default_rng(int(seed) % 2**64)
 
     def solve(size: int) -> Solved:
-        rows = random.integers(n, size=(size, n))
+        rows = random.integers(n, size=(size, n)) if n <= _BLOCK_VALUES else _rows_in_order(random, n)
         if fit.problem.is_quadratic:
             return sampler.solve_counted(rows)
         return sampler.solve(np.broadcast_to(fit.problem.y, rows.shape), rows)
 
     return sampler.collect(solve)
+
+
+def _rows_in_order(random: np.random.Generator, n: int) -> np.ndarray:
+    """One sample of many rows, drawn block by block, so that looking them up stays in the cache."""
+    parts = list(blocks(n, _BLOCK_VALUES // 4))
+    counts = random.multinomial(n, [(part.stop - part.start) / n for part in parts])
+    drawn = [random.integers(part.start, part.stop, count) for part, count in zip(parts, counts, strict=True)]
+    return np.concatenate(drawn)[None]
 
 
 class _Sampler:

@@ -58,8 +58,6 @@ def main() -> None:
         return _fetch(config)
 
     app = create_app(config, arguments.file)
-    if config.host == "127.0.0.1":  # another site must not reach it by pointing its own name here
-        app.server.config["TRUSTED_HOSTS"] = ["127.0.0.1", "localhost"] if arguments.file else None
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)
     try:
         server = waitress.create_server(

@@ -1,5 +1,6 @@
 """Applies what the user did. An edit names a setting and its new text, or an action and its argument."""
 
+import re
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
@@ -68,6 +69,13 @@ def _choose_axis(name: str) -> Action:
     return choose
 
 
+def _choose_weight(context: Context, texts: list[str]) -> Scene:
+    """A lab's extra column is its error bars, unless its name says otherwise."""
+    name = str(_parsed("weight", texts))
+    is_relative = not name or re.search(r"weight|count|freq|^(w|wts?|n)$", name, re.IGNORECASE)
+    return changed(context.scene, weight=name, weight_as="relative" if is_relative else "errors")
+
+
 def _toggle_x(context: Context, texts: list[str]) -> Scene:
     names = [*context.scene.x, *texts]
     return changed(context.scene, x=_parsed("x", [name for name in names if names.count(name) == 1]))
@@ -75,9 +83,9 @@ def _toggle_x(context: Context, texts: list[str]) -> Scene:
 
 def _swap(context: Context, texts: list[str]) -> Scene:
     scene = context.scene
-    # Error bars belong to the old y.
-    weight = "" if scene.weight_as == "errors" else scene.weight
-    return changed(scene, x=(scene.y,), y=scene.x[0], x_as=scene.y_as, y_as=scene.x_as, weight=weight)
+    if scene.weight and scene.weight_as == "errors":
+        raise InputError("The error bars belong to y. Set them to None before swapping.")
+    return changed(scene, x=(scene.y,), y=scene.x[0], x_as=scene.y_as, y_as=scene.x_as)
 
 
 def _add_outlier(context: Context, texts: list[str]) -> Scene:
@@ -97,6 +105,7 @@ ACTIONS: dict[str, Action] = {
     "across": _choose_axis("across"),
     "up": _choose_axis("up"),
     "toggle_x": _toggle_x,
+    "weight": _choose_weight,
     "swap": _swap,
     "new_sample": lambda context, texts: changed(
         context.scene, seed=_parsed("seed", [str(int(context.scene.seed) + 1)])

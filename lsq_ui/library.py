@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from cachetools import LRUCache
+
 from lsq_core import InputError
 from lsq_ui.config import Config
 from lsq_ui.examples import EXAMPLES
@@ -10,6 +12,8 @@ from lsq_ui.scene.settings import FITTED, UPLOAD, Scene
 from lsq_ui.study import Source, Study, simulation_of
 from lsq_ui.uploads.files import Files
 from lsq_ui.uploads.store import StoreUnavailable, open_store
+
+_STUDIES_IN_ONE_REQUEST = 6
 
 
 @dataclass(frozen=True)
@@ -38,21 +42,28 @@ class Loan:
 
     def __init__(self, library: Library, keys: Keys) -> None:
         self.library, self.keys = library, keys
-        self._studies: dict[tuple, Study] = {}
+        self._studies: LRUCache[tuple, Study | str] = LRUCache(_STUDIES_IN_ONE_REQUEST)
         self._records: dict[str, str] = {}
         self.outage = ""
 
     def study(self, scene: Scene) -> Study:
         key = (self._source_id(scene), *(getattr(scene, name) for name in FITTED))
         if key not in self._studies:
-            self._studies[key] = self.library.memory.recall(key) or self._new_study(scene, key[0])
-        return self._studies[key]
+            try:
+                self._studies[key] = self.library.memory.recall(key) or self._new_study(scene, key[0])
+            except InputError as refusal:  # remembered, or a failing download would be tried for each control
+                self._studies[key] = str(refusal)
+        if isinstance(study := self._studies[key], str):
+            raise InputError(study)
+        return study
 
     def keep_studies(self) -> None:
-        for key, study in self._studies.items():
-            if study.results.has_grown or study.source.frame.size > 10_000:
+        memory = self.library.memory
+        for key, study in list(self._studies.items()):
+            if isinstance(study, Study) and (study.results.has_grown or study.source.frame.size > 10_000):
                 study.results.has_grown = False
-                self.library.memory.keep(key, study, apart_from=None if study.simulation else study.source)
+                memory.keep(key, study, apart_from=None if study.simulation else study.source)
+                memory.recall(key[:1])  # a table is counted once, so it must outlast its studies
 
     def _source_id(self, scene: Scene) -> str:
         if scene.data != UPLOAD:

@@ -57,7 +57,7 @@ def answer(question: Question, library: Library, tours: Tours, patient: bool = F
     try:
         context, problems = _edited(context, question.edits)
         view, refusal = view_of(context)
-        if refusal and question.edits:
+        if refusal and question.edits and question.edits[-1][0] not in ("step", "tab"):
             problems.setdefault(question.edits[-1][0], refusal)
         reply = {
             "link": write_link(context.scene),
@@ -108,12 +108,16 @@ def _edited(context: Context, edits: list[tuple[str, list[str]]]) -> tuple[Conte
 def view_of(context: Context) -> tuple[View, str]:
     """The step's view; or, with the refusal, whatever can still be shown."""
     try:
-        return STEPS[context.scene.step].show(context), ""
+        view = STEPS[context.scene.step].show(context)
+        if context.study.fit.is_fragile:
+            view.warning = render("page.html", "fragile", context.study.can_centre)
+        return view, ""
     except InputError as error:
         refusal = str(error)
-    view = View(None, Area(html=render("page.html", "refusal", refusal)), Area(), [], tall=True)
+    panel = render("page.html", "refusal", refusal, context.scene.loss != "squares")
+    view = View(None, Area(html=panel), Area(), [], tall=True)
     with suppress(InputError):
-        if context.study.source.table:
+        if context.study.source.table and context.scene.step == "solve":
             view.side.html += file_preview(context)
         scatter = Scatter(context)
         with suppress(InputError):
@@ -137,7 +141,12 @@ def _rows_used(context: Context) -> dict[str, Any] | None:
         return None
     weight = selected.weight and (selected.weight.name, context.study.selection.weight_is_error)
     dropped = {reason: len(rows) for reason, rows in selected.dropped.items()}
-    return {"used": len(selected.rows), "dropped": dropped, "weight": weight}
+    return {
+        "used": len(selected.rows),
+        "dropped": dropped,
+        "weight": weight,
+        "edited": context.study.edited.sum(),
+    }
 
 
 def _credit(context: Context) -> str:

@@ -43,7 +43,7 @@ def data_controls(context: Context) -> Sections:
         shown, folded = _simulation_controls(scene)
     else:
         with suppress(InputError):  # with no table there is nothing to choose from
-            shown, folded = _column_controls(scene, context.study.source)
+            shown, folded = _column_controls(scene, context.study.source, is_own=not context.loan.keys.shared)
     if scene.edits and scene.step != "guess":
         shown.append(buttons("edits", button("Reset the edited points", edits="")))
     return [menu(scene, "data", sources), *shown], folded
@@ -74,7 +74,7 @@ def _simulation_controls(scene: Scene) -> Sections:
     return shown, folded
 
 
-def _column_controls(scene: Scene, source: Source) -> Sections:
+def _column_controls(scene: Scene, source: Source, is_own: bool) -> Sections:
     numeric = {name: name for name in source.numeric}
     groups = {name: name for name in source.categories}
     takes_several = len(scene.x) > 1
@@ -84,7 +84,9 @@ def _column_controls(scene: Scene, source: Source) -> Sections:
     unused = [(name, name) for name in predictors if name not in (*scene.x, scene.y)]
     another = Control("toggle_x", "menu", ("Add a predictor",), ("",), (("", "Choose…"), *unused))
     if takes_several:
-        checks = tuple(button(name, on=True, toggle_x=name) for name in scene.x)
+        checks = tuple(
+            button(f"x{k}: {name}", on=True, toggle_x=name) for k, name in enumerate(scene.x, start=1)
+        )
         shown[:1] = [Control("x", "checks", ("Predictors",), buttons=checks), another]
     elif unused:
         folded.append(another)
@@ -92,14 +94,18 @@ def _column_controls(scene: Scene, source: Source) -> Sections:
         shown.append(menu(scene, "group", {"": "All rows"} | groups))
     if scene.group in groups:
         shown.append(menu(scene, "keep", {name: name for name in source.categories[scene.group]}))
+    if len(numeric) > 2 or scene.weight:
+        shown.append(menu(scene, "weight", {"": "None"} | numeric))
+    if scene.weight:
+        shown.append(segments(scene, "weight_as"))
     shown.append(flag(scene, "complete"))
     row = [button("Swap x and y", disabled=takes_several or scene.x[0] not in numeric, swap="")]
     if scene.data == UPLOAD:
-        row += [button("Preview", step="solve", tab="file"), Button("Remove", command="remove-file")]
+        row += [
+            button("Preview", step="solve", tab="file"),
+            *[Button("Remove", command="remove-file")] * is_own,
+        ]
     shown.append(buttons("columns", *row))
-    folded.append(menu(scene, "weight", {"": "None"} | numeric))
-    if scene.weight:
-        folded.append(segments(scene, "weight_as"))
     return shown, folded
 
 

@@ -151,6 +151,12 @@ class Study:
         return self.has_curve and len(self.selected.rows) <= MAX_EDITABLE_ROWS
 
     @lazy
+    def edited(self) -> np.ndarray:
+        """Which fitted rows were moved or added by hand."""
+        rows = self.selected.rows if self.scene.edits else self.selected.rows[:0]
+        return np.isin(rows, [row for row, _, _ in self.scene.edits])
+
+    @lazy
     def shown(self) -> np.ndarray:
         """The fitted rows that are drawn."""
         return rows_to_show(self.selected.x[0].values, self.selected.y.values)

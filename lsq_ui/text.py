@@ -4,7 +4,6 @@ import math
 from collections.abc import Sequence
 from typing import Any
 
-import numpy as np
 import orjson
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
@@ -48,11 +47,16 @@ def digits_to_differ(low: float, high: float, least: int = 4) -> int:
 
 def equation_digits(fit: lsq.Fit) -> int:
     """Four, or more where large terms cancel, so that the equation as printed draws the same curve."""
-    if not fit.problem.design or not fit.total_ssq:
-        return 4
-    factor = fit.problem.linear.factor
-    largest = float((np.abs(fit.values) * np.sqrt((factor * factor).sum(axis=0))).max())
-    return min(max(math.ceil(math.log10(largest / fit.total_ssq**0.5 + 1)) + 2, 4), 15)
+    cancelling = fit.term_size / fit.total_ssq**0.5 if fit.total_ssq else 0
+    return min(max(math.ceil(math.log10(cancelling + 1)) + 2, 4), 15)
+
+
+def plus_minus(value: float, error: float) -> str:
+    """Both to the same decimal place: the error's third digit."""
+    if not (value and 0 < error < math.inf):
+        return f"{number(value)} ± {number(error, 3)}"
+    digits = 3 + math.floor(math.log10(abs(value))) - math.floor(math.log10(error))
+    return f"{number(value, min(max(digits, 1), 15))} ± {number(error, 3)}"
 
 
 def equation(problem: lsq.Problem, values: Array | Sequence[float], digits: int = 4) -> str:

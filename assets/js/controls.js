@@ -38,16 +38,15 @@ function updateValues(control) {
     shown.set(keyOf(id), value);
     setProps(id, { value });
   }
-  for (const [id, value] of control.sliders) {
-    if (byId(id) && byId(id).value !== value) setProps(id, { value });
-  }
   finish(control);
 }
 
-/** What Dash has no property for. A slider that steps through a list would speak its position in the list. */
+/** Menus and sliders are set directly. A slider that steps through a list would speak its place in it. */
 function finish(control) {
   if (control.chosen !== null && byId(`${control.name}-menu`)) byId(`${control.name}-menu`).value = control.chosen;
-  control.sliders.forEach(([id], index) => byId(id)?.setAttribute("aria-valuetext", control.inputs[index][1]));
+  control.sliders.forEach(([id, value], index) => {
+    if (byId(id) && byId(id) !== unreleased) Object.assign(byId(id), { value, ariaValueText: control.inputs[index][1] });
+  });
 }
 
 async function rebuild(id, list) {
@@ -111,14 +110,20 @@ on("input", "[data-control] input[type=text]", (box) => (typingIn = box));
 on("focusout", "[data-control] input[type=text]", () => (typingIn = undefined));
 on("keydown", "[data-control] input[type=text]", (box, { key }) => key === "Enter" && (typingIn = undefined));
 
-// Sliders are gestures: their events are read directly, a frame sooner than a callback would see them.
-on("input", "[data-control] input[type=range]", (slider) => {
-  for (const [name, values] of slid(slider)) {
-    if (localSliders[name]) localSliders[name](values.map(Number));
-    else preview([[name, values]]);
-  }
-  unreleased = slider;
-});
+// Sliders are gestures. Their events stop here, which spares Dash a render in every frame.
+document.addEventListener(
+  "input",
+  (event) => {
+    if (!event.target.matches("[data-control] input[type=range]")) return;
+    event.stopPropagation();
+    unreleased = event.target;
+    for (const [name, values] of slid(unreleased)) {
+      if (localSliders[name]) localSliders[name](values.map(Number));
+      else preview([[name, values]]);
+    }
+  },
+  { capture: true },
+);
 
 function release() {
   if (unreleased?.isConnected) commit(slid(unreleased));
@@ -126,7 +131,7 @@ function release() {
 }
 
 // A drag that ends where it began fires no change event.
-for (const type of ["change", "pointerup", "pointercancel"]) document.addEventListener(type, release);
+for (const type of ["change", "pointerup", "pointercancel"]) document.addEventListener(type, release, { capture: true });
 
 on("change", "[data-control] select", (menu) => commit([[menu.closest("[data-control]").dataset.control, menu.value]]));
 

@@ -24,13 +24,13 @@ function painted() {
 
 document.addEventListener("lsq:painted", painted);
 
-function showArea(name, { plots: figures, html, tabs }) {
+function showArea(name, { plots: figures, html, tabs }, moving) {
   const [tabRow, row, panel] = byId(`${name}-area`).children;
   setHtml(tabRow, tabs);
   setHtml(panel, html);
   const elements = figures.map((figure) => {
     if (!plots.has(figure.id)) plots.set(figure.id, new Plot(figure.id));
-    plots.get(figure.id).show(figure);
+    plots.get(figure.id).show(figure, moving);
     return plots.get(figure.id).element;
   });
   if (elements.some((each, i) => each !== row.children[i])) row.replaceChildren(...elements);
@@ -44,7 +44,7 @@ function showPlots(reply, moving) {
     plot.remove();
     plots.delete(id);
   }
-  for (const [name, area] of Object.entries(reply.areas)) showArea(name, area);
+  for (const [name, area] of Object.entries(reply.areas)) showArea(name, area, moving);
 
   const { prepared, guess, player, runs = [] } = reply.replay ?? {};
   const data = plots.get("scatter")?.figure.traces.find((trace) => trace.role === "data" && trace.kind === "markers");
@@ -62,9 +62,18 @@ function showFrame(reply) {
   setHtml(byId("credit"), reply.credit);
 }
 
+/** Text that grows or shrinks in a drag must not resize the plots. */
+function holdLayout(moving) {
+  if (moving === holds.has("motion")) return;
+  const grids = [document.querySelector("main"), byId("below-area")];
+  const sizes = grids.map((grid) => (moving ? getComputedStyle(grid) : {})).map((now) => [now.gridTemplateRows, now.gridTemplateColumns]);
+  grids.forEach(({ style }, i) => ([style.gridTemplateRows = "", style.gridTemplateColumns = ""] = sizes[i]));
+  holds[moving ? "add" : "delete"]("motion");
+}
+
 export function showReply(reply, { edits, moving }) {
   leaveCloud();
-  holds[moving ? "add" : "delete"]("motion");
+  holdLayout(moving);
   if (!moving) showFrame((current = reply));
   setHtml(byId("result"), reply.result, reply.step === "guess"); // a drag writes in it too
   setHtml(byId("notice"), reply.notice);
@@ -85,6 +94,6 @@ export function showReply(reply, { edits, moving }) {
 
 /** Puts the controls back to the scene on screen. */
 export function restoreControls() {
-  holds.delete("motion");
+  holdLayout(false);
   if (current) showControls(current.controls);
 }

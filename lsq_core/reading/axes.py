@@ -25,9 +25,13 @@ def suggest_axes(frame: pd.DataFrame) -> tuple[str, str]:
     numeric = [name for name in usable if frame[name].dtype.kind != "M"]
     if len(usable) < 2 or not numeric:
         found = f"only “{usable[0]}”" if len(usable) == 1 else "only dates" if usable else "none"
+        remedy = "Check the separator, decimal mark and header row, or use another file."
+        for name, column in frame.items():
+            if column.dtype.kind in "iuf" and column.min() == column.max():
+                remedy = f"“{name}” is {column.min():g} in every row."
         raise InputError(
-            f"A fit needs two columns of numbers that vary (x may be dates), and this table has {found}. "
-            "Check the separator, decimal mark and header row, or use another file."
+            "A fit needs two columns of numbers that vary (x may be dates), "
+            f"and this table has {found}. {remedy}"
         )
     weakness = {name: _weakness(name, frame[name]) for name in usable}
     times = {name for name in usable if name not in numeric or _TIME_NAME.match(name)}
@@ -43,9 +47,21 @@ def suggest_axes(frame: pd.DataFrame) -> tuple[str, str]:
     x = x or min(others, key=lambda name: (weakness[name], name not in times, -_resolution(frame[name])))
     if y:
         return x, y
-    y = min((name for name in numeric if name != x), key=lambda name: (weakness[name], name in times))
+    y = min(
+        (name for name in numeric if name != x),
+        key=lambda name: (weakness[name], name in times or _restates(frame[name], frame[x])),
+    )
     # A counter that has to be used is the x.
     return (y, x) if weakness[y] > max(weakness[x], 1) and x in numeric and not named("x", [x]) else (x, y)
+
+
+def _restates(column: pd.Series, x: pd.Series) -> bool:
+    """Whether the column is x again at a finer or coarser step, as a decimal date is beside a year."""
+    return (
+        x.dtype.kind != "M"
+        and bool(((column.head(1_000) - x.head(1_000)).abs() < 1).all())
+        and x.min() > 1_000
+    )
 
 
 def _resolution(column: pd.Series) -> int:

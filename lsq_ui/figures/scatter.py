@@ -49,6 +49,9 @@ class Scatter:
                 line(pieces(np.c_[self.x, self.x]), pieces(bars), "data", "Error bars", width=1.2)
             )
             y_extent.append(bars)
+        if study.edited.any():
+            edited = study.edited
+            self.under.append(markers(self.x[edited], y[edited], "edited", "Edited", size=15))
         wanted = [padded(*x_extent), padded(*y_extent, share=0.1)]
         x_range, y_range = context.frame("scatter", wanted)
         self.x_axis, self.y_axis = Axis(x_title, x_range), Axis(selected.y.label, y_range)
@@ -73,7 +76,7 @@ class Scatter:
             return self.clipped((problem or self.study.problem).predict(values, [self.along]))
 
     def add_curve(self, values: Array, role: str, name: str, problem: lsq.Problem | None = None) -> None:
-        if self.study.has_curve:
+        if self.study.has_curve and (role == "fit" or not self.study.fit.is_fragile):
             self.over.append(line(self.along, self.heights(values, problem), role, name))
 
     def add_fit(self) -> "Scatter":

@@ -96,7 +96,7 @@ class Scene:
     group: str = _setting("", "Keep rows by", Text(), NUMBERS)
     keep: str = _setting("", "that are", Text(), NUMBERS)
     complete: bool = _setting(False, "Drop rows with a gap in any column", Flag(), NUMBERS)
-    weight: str = _setting("", "Weights", Text(), NUMBERS)
+    weight: str = _setting("", "Errors, weights", Text(), NUMBERS)
     weight_as: str = _setting(
         "relative", "Taken as", Choice({"relative": "Relative weights", "errors": "Error bars"}), NUMBERS
     )

@@ -112,6 +112,8 @@ def show(context: Context) -> View:
     require_inference(study)
     checks, tab, readings = study.diagnostics, choose_tab(scene, _TABS), fit_readings(study)
     whole = context.at(replace(scene, left_out=(), centre="no")).study if scene.left_out else None
+    if whole and len(whole.selected.rows) == len(study.selected.rows):  # they are dropped for another reason
+        whole = None
     if whole:
         text = equation(whole.problem, whole.fit.values, equation_digits(whole.fit))
         readings.append(Reading("other", "With all rows", text))

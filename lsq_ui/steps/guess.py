@@ -96,9 +96,10 @@ def show(context: Context) -> View:
     design = study.problem.design
     guess: dict[str, Any] = {
         "tried": tried.tolist(),
+        "ssq": float(heights[-1]),
         "lowest": lowest,
         "full_bar": 1.3 * float(np.fmax(heights[0], lowest)),
-        "residuals": scene.residuals,
+        "residuals": scene.residuals if study.problem.is_squares or scene.residuals == "no" else "sticks",
         "handles": bool(design and design.is_line),
         "tool": scene.tool if study.is_editable else None,
         "steps": [step for _, _, step in map(track_over, _frame(context))],
@@ -117,7 +118,7 @@ def show(context: Context) -> View:
         _notice(context, heights[-1], lowest),
         "Drag a data point far out, and watch the fit follow."
         if scene.reveal and study.is_editable
-        else "Drag the line, or press anywhere on the surface. Make the squares small.",
+        else "Drag the line, or press anywhere on the surface. Make the total small.",
         replay=lambda: {"guess": guess, "prepared": prepare(scatter, surface)},
     )
 
@@ -143,7 +144,7 @@ def controls(context: Context) -> list[Control]:
         *surface_controls(context),
         sliders("guess", _current(context), [*map(track_over, _frame(context))], names, main=True),
         buttons("reveal", reveal, button("Start again", start_again=""), main=True),
-        buttons("to-grid", button("Search a grid around my guesses", grid_from_guesses="")),
+        buttons("to-grid", button("Set the grid from my guesses", grid_from_guesses="")),
         segments(scene, "residuals"),
     ]
     if study.is_editable or scene.edits:

@@ -22,7 +22,7 @@ from lsq_ui.steps import grid, optimize
 from lsq_ui.steps.readings import fit_readings
 from lsq_ui.study import Study
 from lsq_ui.tables import preview
-from lsq_ui.text import equation_digits, number, render
+from lsq_ui.text import height_name, number, plus_minus, render
 
 
 @dataclass(frozen=True)
@@ -148,9 +148,8 @@ def _readings(study: Study) -> list[Reading]:
     fit = study.fit
     if not fit.problem.is_squares:
         return fit_readings(study)
-    digits = equation_digits(fit)
     estimates = [
-        Reading("", name, f"{number(value, digits)} ± {number(error, 3)}")
+        Reading("", name, plus_minus(value, error))
         for name, value, error in zip(fit.problem.names, fit.values, fit.errors, strict=True)
     ]
     quality = Reading("", "R²", number(fit.r_squared))
@@ -159,7 +158,7 @@ def _readings(study: Study) -> list[Reading]:
             "", "χ² per degree of freedom", number(fit.sigma**2, 3), f"R² {number(fit.r_squared)}"
         )
     if fit.problem.design is None:
-        return [*estimates, quality]
+        return [*estimates, Reading("", height_name(fit.problem), number(fit.ssq, 6)), quality]
     return [*fit_readings(study), *(estimates if fit.problem.p <= 2 else []), quality]
 
 

@@ -43,7 +43,7 @@ _FLAWS = ("fan", "tails", "bend", "outlier")
 def require_inference(study: Study) -> None:
     if not study.problem.is_squares:
         raise lsq.InputError(
-            "Intervals and diagnostics come from least squares. Set the loss to Squares, under Model."
+            "Intervals and diagnostics come from least squares, and do not hold for another loss."
         )
     if study.fit.is_perfect and not study.problem.errors_known:
         raise lsq.InputError("The fit is perfect: every residual is zero, so there is no scatter to measure.")
@@ -200,7 +200,7 @@ def show(context: Context) -> View:
             count = min(count, max(_VALUES_WHILE_MOVING // fit.n, 1))
         samples = study.results.get(("samples", count), lambda: _samples(study, count))
         cloud = samples.values[np.isfinite(samples.values).all(axis=1)]
-        if study.has_curve and len(cloud):
+        if study.has_curve and len(cloud) and not fit.is_fragile:
             fan = scatter.heights(cloud[-_CURVES_IN_FAN:])
             every = 1 if len(scatter.along) == 2 else 4
             x, y = (
@@ -232,6 +232,8 @@ def show(context: Context) -> View:
             "The region reaches past the intervals because it must catch "
             "both parameters at once; each interval catches one."
         )
+    if not np.isfinite(_intervals(study, level)).all():
+        notice = "An open end means that the profile stays below the cut: the data set no limit on that side."
     return View(
         scatter.figure(),
         Area([surface.figure(others="refit")]),

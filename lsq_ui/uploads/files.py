@@ -51,17 +51,20 @@ class Files:
         self.store, self.config = store, config
 
     def add(
-        self, content: bytes, name: str, options: lsq.ReadOptions, expires: float | None = None
+        self, content: bytes, name: str, options: lsq.ReadOptions, earlier: dict[str, Any] | None = None
     ) -> Receipt:
         self.config.limits.check_bytes(len(content))
         if not content.strip():
             raise lsq.InputError("The file is empty. Choose one with a table in it.")
         key = secrets.token_urlsafe(24)
         record = record_of(key)
-        receipt = Receipt(key, record[:TAG_LENGTH], name, options)
-        expires = expires or time.time() + self.config.upload_hours * 3600
-        about = {"name": name, "options": asdict(options), "expires": expires}
-        parts, seconds = {"raw": content}, expires - time.time()
+        about = earlier or {
+            "name": name,
+            "sheets": [],
+            "expires": time.time() + self.config.upload_hours * 3600,
+        }
+        receipt = Receipt(key, record[:TAG_LENGTH], name, options, about["sheets"])
+        parts, seconds = {"raw": content}, about["expires"] - time.time()
         try:
             table = lsq.read_table(content, options, self.config.limits)
             receipt = replace(receipt, sheets=table.sheets)
@@ -77,6 +80,7 @@ class Files:
                 receipt.problem
                 or "The server has no room for this file now. Try a smaller one, or try later."
             )
+        about |= {"options": asdict(options), "sheets": receipt.sheets}
         for part, value in (parts | {"about": orjson.dumps(about)}).items():
             self.store.put(f"{record}:{part}", value, seconds)
         return receipt
@@ -86,7 +90,7 @@ class Files:
         about = self._about(record)
         # What suited one sheet says nothing about another.
         options = lsq.ReadOptions(**({} if "sheet" in changes else about["options"]) | changes)
-        return self.add(self._part(record, "raw"), about["name"], options, about["expires"])
+        return self.add(self._part(record, "raw"), about["name"], options, about)
 
     def remove(self, key: str) -> None:
         self.unshare(key)

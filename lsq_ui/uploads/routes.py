@@ -1,9 +1,8 @@
 """The upload routes. A file arrives as a raw body, and keys travel only in bodies, never in an address."""
 
-import ipaddress
 from pathlib import Path
 from typing import Annotated, Any, Literal
-from urllib.parse import unquote
+from urllib.parse import unquote, urlsplit
 
 from flask import Blueprint, request
 from pydantic import BaseModel, Field
@@ -14,6 +13,7 @@ from lsq_ui.library import Library
 from lsq_ui.text import render
 from lsq_ui.uploads.files import Receipt, record_of
 
+_LOOPBACK = ("127.0.0.1", "::1", "localhost")
 Option = Literal["separator", "decimal", "header_row", "encoding", "sheet", "date_order"]
 
 
@@ -41,7 +41,9 @@ def upload_routes(library: Library, opening_file: Path | None) -> Blueprint:
     @routes.post("/opening")
     def opening() -> dict[str, Any]:
         """The file named on the command line, for this computer's own browser alone."""
-        if opening_file and request.is_json and ipaddress.ip_address(request.remote_addr or "::").is_loopback:
+        # The name is checked too, since another site could point its own at this computer.
+        is_local = request.remote_addr in _LOOPBACK and urlsplit(request.host_url).hostname in _LOOPBACK
+        if opening_file and is_local and request.is_json:
             return answer(files.add(opening_file.read_bytes(), opening_file.name, lsq.ReadOptions()))
         return {}
 

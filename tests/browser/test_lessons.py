@@ -109,7 +109,7 @@ def test_a_typed_formula_and_its_mistakes(visit):
     user.type("formula", "2x")
     user.reads("write 2*x", "[data-control=formula]")
     user.type("formula", "top/(1+exp(-rate*(x-half)))")
-    user.reads("663.0 ± 1.70")
+    user.reads("663.02 ± 1.70")
 
 
 def test_sampling_and_leaving_a_point_out(visit):

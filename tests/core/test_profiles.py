@@ -72,3 +72,12 @@ def test_other_losses_have_profiles_but_no_intervals():
     np.testing.assert_allclose(profile(fit, 1, np.array([9.0])), np.abs(offsets - np.median(offsets)).sum())
     with pytest.raises(lsq.InputError, match="squared loss"):
         crossings(fit)
+
+
+def test_a_wall_before_a_pole_closes_the_interval():
+    data = pd.DataFrame({"x": range(6), "y": [0, 0.9, 2.2, 2.8, 4.1, 4.7]})
+    problem = lsq.Problem(data, model=lsq.CURVES["michaelis-menten"])
+    intervals = lsq.profile_intervals(problem)
+    # The roots of the profiles by R's uniroot.
+    assert intervals["low"].tolist() == pytest.approx([12.13039, 8.567799], rel=1e-5)
+    assert intervals["high"].tolist() == [np.inf, np.inf]

@@ -96,3 +96,9 @@ def test_calendar_years_lose_no_samples():
 def test_bad_requests_are_refused(count, seed):
     with pytest.raises(lsq.InputError):
         bootstrap(lsq.fit(lsq.Problem(DATA)), count, seed)
+
+
+def test_the_bootstrap_of_many_rows_spreads_as_the_standard_errors_say():
+    fit = lsq.fit(lsq.Problem(lsq.simulate(n=140_000, spacing="even")))
+    spread = bootstrap(fit, 100, 1).values.std(axis=0)
+    np.testing.assert_allclose(spread, fit.errors, rtol=0.25)

@@ -145,3 +145,17 @@ def test_data_that_cannot_be_fitted_are_still_shown_with_the_reason(tab):
     assert "“flat” is 7 in every row" in tab.reply["problems"]["x"]
     assert list(tab.plots) == ["scatter"]
     assert "y = 1.000 + 1.500 x" in tab.edit(x="x").text
+
+
+def test_missing_fly_data_are_tried_once_and_explained(make_server, new_tab, monkeypatch):
+    tries = []
+
+    def offline(*arguments, **options):
+        tries.append(arguments)
+        raise OSError
+
+    monkeypatch.setattr("pooch.retrieve", offline)
+    tab = new_tab(make_server(data_dir=None)).open("").edit(data="flies")
+    assert "set LSQ_DATA_DIR" in tab.text
+    assert len(tries) == 1
+    assert "9.511" in tab.edit(data="lesson").text

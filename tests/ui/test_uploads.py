@@ -4,6 +4,7 @@ import time
 
 import pytest
 
+from lsq_ui.application import create_app
 from lsq_ui.config import Config
 from lsq_ui.uploads.store import open_store
 from tests.harness import redis_server
@@ -93,7 +94,7 @@ def test_names_and_cells_are_escaped(tab):
     tab.upload("<i>a</i>,b,<u>\n1,2,<s>\n2,<q>,<s>\n3,5,t\n4,4,t\n5,9,t\n6,9,<s>\n")
     for edits in ({}, {"tab": "summary"}, {"step": "check", "row": 0}, {"group": "<u>", "keep": "<s>"}):
         assert not [tag for tag in ("<i>", "<u>", "<s>", "<q>") if tag in tab.edit(**edits).html]
-    assert "&lt;i&gt;" in tab.html
+    assert "&lt;i&gt;" in tab.edit(step="solve").html
 
 
 def test_redis_holds_counts_and_expires_bytes():
@@ -103,3 +104,11 @@ def test_redis_holds_counts_and_expires_bytes():
         store.put("brief", b"123", 0.01)
         time.sleep(0.05)
         assert (store.get("kept"), store.get("brief"), store.bytes_used()) == (b"12345", None, 5)
+
+
+def test_the_commands_file_goes_only_to_this_computer(tmp_path):
+    (tmp_path / "lab.csv").write_text(FILE)
+    client = create_app(Config(cache_dir=tmp_path), tmp_path / "lab.csv").server.test_client()
+    assert "key" in client.post("/upload/opening", json={}).json
+    assert client.post("/upload/opening", json={}, headers={"Host": "example.org"}).json == {}
+    assert client.post("/upload/opening", json={}, environ_base={"REMOTE_ADDR": "192.0.2.7"}).json == {}

@@ -180,5 +180,5 @@ export function showGuess(account, isLatest) {
   if (!wasShown || (isLatest && !isHeld)) point = guess.tried.at(-1);
   scatter().decorate = overData;
   surface().decorate = overSurface;
-  showScore(shared.prepared.heightAt(point));
+  showScore(point === guess.tried.at(-1) ? (guess.ssq ?? NaN) : shared.prepared.heightAt(point));
 }

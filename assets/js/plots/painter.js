@@ -103,17 +103,20 @@ const DRAW = {
   },
 };
 
+/** A short line at each tick: `x` and `y` give its start and length across each axis. */
+function drawTicks(pen, geometry, role, x, y) {
+  pen.fillStyle = colour(role);
+  for (const value of geometry.xTicks.values) pen.fillRect(Math.round(geometry.px(value) - 0.5), x[0], 1, x[1]);
+  for (const value of geometry.yTicks.values) pen.fillRect(y[0], Math.round(geometry.py(value) - 0.5), y[1], 1);
+}
+
 function drawAxes(pen, geometry) {
   const { left, top, wide, tall, xTicks, yTicks } = geometry;
   const [em, bottom] = [fontSize(), top + tall];
-  for (const [role, x, y] of [["gridline", [top, tall], [left, wide]], ["axis", [bottom, TICK + 1], [left - TICK - 1, TICK + 1]]]) {
-    pen.fillStyle = colour(role);
-    for (const value of xTicks.values) pen.fillRect(Math.round(geometry.px(value) - 0.5), x[0], 1, x[1]);
-    for (const value of yTicks.values) pen.fillRect(y[0], Math.round(geometry.py(value) - 0.5), y[1], 1);
-  }
+  drawTicks(pen, geometry, "axis", [bottom, TICK + 1], [left - TICK - 1, TICK + 1]);
   pen.fillRect(left - 1, top, 1, tall + 1);
   pen.fillRect(left, bottom, wide, 1);
-  Object.assign(pen, { fillStyle: colour("ink"), font: font(), textAlign: "right" });
+  Object.assign(pen, { fillStyle: colour("ink"), textAlign: "right" });
   yTicks.values.forEach((value, i) => pen.fillText(yTicks.labels[i], left - TICK - 1 - 0.2 * em, geometry.py(value) + 0.35 * em));
   pen.textAlign = "center";
   xTicks.values.forEach((value, i) => pen.fillText(xTicks.labels[i], geometry.px(value), bottom + TICK + 1 + em));
@@ -136,19 +139,33 @@ function drawColorbar(pen, { title, ticks }, { left, top, wide, tall }) {
   pen.fillText(title, x, top + tall + TICK + 1 + 2.25 * em);
 }
 
+/** What was last drawn around each canvas's plot area. Text is the slow part, and in a drag it seldom changes. */
+const surrounds = new WeakMap();
+
 export function paint(canvas, figure, traces, geometry) {
   const density = window.devicePixelRatio;
   const [width, height] = [geometry.width, geometry.height].map((size) => Math.round(size * density));
-  if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
-  const pen = canvas.getContext("2d");
-  pen.setTransform(density, 0, 0, density, 0, 0);
-  pen.clearRect(0, 0, geometry.width, geometry.height);
-  drawAxes(pen, geometry);
-  if (figure.colorbar) drawColorbar(pen, figure.colorbar, geometry);
+  const isResized = canvas.width !== width || canvas.height !== height;
+  if (isResized) Object.assign(canvas, { width, height });
+  const pen = canvas.getContext("2d", { alpha: false });
+  const { left, top, wide, tall } = geometry;
+  const surround = JSON.stringify([geometry, figure.colorbar, colour("panel"), density]);
+  if (surround !== surrounds.get(canvas)?.surround) {
+    if (isResized || surrounds.get(canvas)?.font !== font()) pen.font = font(); // this forces a style pass
+    surrounds.set(canvas, { surround, font: font() });
+    pen.setTransform(density, 0, 0, density, 0, 0);
+    pen.fillStyle = colour("panel");
+    pen.fillRect(0, 0, geometry.width + 1, geometry.height + 1);
+    drawAxes(pen, geometry);
+    if (figure.colorbar) drawColorbar(pen, figure.colorbar, geometry);
+  }
   pen.save();
   pen.beginPath();
-  pen.rect(geometry.left, geometry.top, geometry.wide, geometry.tall);
+  pen.rect(left, top, wide, tall);
   pen.clip();
+  pen.fillStyle = colour("panel");
+  pen.fillRect(left, top, wide, tall);
+  drawTicks(pen, geometry, "gridline", [top, tall], [left, wide]);
   pen.lineJoin = "bevel";
   for (const trace of traces) {
     if (trace.kind !== "raster") pen.fillStyle = colour(trace.role);

@@ -78,11 +78,12 @@ export class Plot {
     return this.figure.extras.solid ? {} : (gestures[this.figure.gesture] ?? {});
   }
 
-  show(figure) {
+  show(figure, moving = false) {
     const axes = (each) => JSON.stringify([each?.x, each?.y]);
     if (axes(figure) !== axes(this.figure)) this.zoom = null;
     this.figure = figure;
     this.decorate = null;
+    if (moving && this.geometry) return;
     const { key, hint = "" } = this.gesture;
     Object.assign(this.stage, { role: key ? "application" : "img", ariaLabel: `${figure.alt} ${hint}`, tabIndex: key ? 0 : -1 });
     if (this.stage.dataset.gesture !== figure.gesture) this.stage.dataset.gesture = figure.gesture;
@@ -102,7 +103,7 @@ export class Plot {
     const measured = () => measure(this.figure, this.ranges, steady?.width ?? this.stage.clientWidth, steady?.height ?? this.stage.clientHeight, steady);
     this.geometry = measured();
     let traces = this.traces(this.geometry);
-    if (!moving && showCaption(this.caption, this.figure.title, traces)) traces = this.traces((this.geometry = measured()));
+    if (!steady && showCaption(this.caption, this.figure.title, traces)) traces = this.traces((this.geometry = measured()));
     paint(this.canvas, this.figure, traces, this.geometry);
     this.version = {};
     if (!this.isPainted) this.element.classList.remove("settled");
@@ -165,7 +166,7 @@ export class Plot {
   remove() {
     sizes.unobserve(this.stage);
     this.version = null;
-    window.Plotly?.purge(this.graph);
     this.element.remove();
+    setTimeout(() => window.Plotly?.purge(this.graph), SETTLE_MS); // slow with many markers, so after the next picture
   }
 }
