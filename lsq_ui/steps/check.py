@@ -19,11 +19,11 @@ from lsq_ui.models import MODELS
 from lsq_ui.scene.kinds import ROW
 from lsq_ui.scene.links import read_link, write_link
 from lsq_ui.scene.settings import FITTED, MAX_LEFT_OUT, MAX_PINS, Scene
-from lsq_ui.steps.readings import fit_readings
+from lsq_ui.steps.readings import fit_readings, short_equation
 from lsq_ui.steps.uncertainty import require_inference
 from lsq_ui.study import Study
 from lsq_ui.tables import preview
-from lsq_ui.text import equation, equation_digits, number, render
+from lsq_ui.text import equation, number, render
 
 _TABS = {"residuals": "Residuals", "models": "Compare models", "anscombe": "Why look?"}
 
@@ -115,8 +115,7 @@ def show(context: Context) -> View:
     if whole and len(whole.selected.rows) == len(study.selected.rows):  # they are dropped for another reason
         whole = None
     if whole:
-        text = equation(whole.problem, whole.fit.values, equation_digits(whole.fit))
-        readings.append(Reading("other", "With all rows", text))
+        readings.append(Reading("other", "With all rows", short_equation(whole.fit, whole.fit.values)))
     scatter = _data_plot(context, whole)
 
     side = Area(tabs=_TABS, tab=tab)

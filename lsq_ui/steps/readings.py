@@ -2,28 +2,35 @@
 
 import re
 
+import lsq_core as lsq
 from lsq_core.common import Array
 from lsq_ui.context import Reading
 from lsq_ui.study import Study
 from lsq_ui.text import equation, equation_digits, height_name, number
 
-_LONGEST = 90
+_LONGEST = 64
+
+
+def short_equation(fit: lsq.Fit, values: Array) -> str:
+    """Cut between terms if it is long. Solve's summary has every coefficient."""
+    text = equation(fit.problem, values, equation_digits(fit))
+    if len(text) <= _LONGEST:
+        return text
+    return re.sub(rf"^(.{{1,{_LONGEST}}}(?<! =)( \+| −|,)) .*", r"\1 …", text, flags=re.DOTALL)
 
 
 def reading(study: Study, role: str, label: str, values: Array, ssq: float) -> Reading:
-    problem = study.problem
-    text = equation(problem, values, equation_digits(study.fit))
-    if len(text) > _LONGEST:  # cut between terms; Solve has the whole table
-        text = re.sub(rf"^(.{{1,{_LONGEST}}}( \+| −|,)) .*", r"\1 …", text, flags=re.DOTALL)
-    return Reading(role, label, text, f"{height_name(problem)} {number(ssq, 6)}")
+    return Reading(
+        role, label, short_equation(study.fit, values), f"{height_name(study.problem)} {number(ssq, 6)}"
+    )
 
 
 def fit_readings(study: Study) -> list[Reading]:
     fit = study.fit
+    best = reading(study, "fit", "Exact" if fit.problem.is_quadratic else "Best fit", fit.values, fit.ssq)
     if fit.problem.is_squares:
-        return [reading(study, "fit", "Exact" if fit.problem.design else "Best fit", fit.values, fit.ssq)]
-    squares = study.squares_fit
+        return [best]
     return [
-        reading(study, "fit", f"{study.scene.loss.capitalize()} loss", fit.values, fit.ssq),
-        Reading("other", "Least squares", equation(fit.problem, squares.values, equation_digits(squares))),
+        best,
+        Reading("other", "Least squares", short_equation(study.squares_fit, study.squares_fit.values)),
     ]

@@ -17,6 +17,7 @@ function sample(trace) {
   if (trace.kind === "markers" || trace.keyed_symbol) {
     addMarker(pen, trace.symbol, trace.keyed_symbol ? 12 : 17, 7, 4.5);
     pen.fill();
+    if (trace.role === "dot") Object.assign(pen, { strokeStyle: colour("axis") }).stroke(); // dark on a dark page
   } else if (trace.kind !== "line") {
     pen.globalAlpha = Math.max(opacity(trace), 0.2);
     pen.fillRect(8, 1, 15, 12);

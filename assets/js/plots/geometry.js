@@ -78,7 +78,7 @@ export function measure(figure, ranges, width, height, steady) {
   const [[x0, x1], [y0, y1]] = [ranges.x, ranges.y];
   return {
     width, height, left, top, wide, tall, ranges, yTicks, yLabelWidth,
-    xTicks: ticks(ranges.x, figure.x.ticks, wide, (labels) => Math.max(widest(labels) + 1.2 * em, 3 * em)),
+    xTicks: ticks(ranges.x, figure.x.ticks, wide, (labels) => widest(labels) + Math.min(wide / 12, 1.6 * em)),
     xTitle: shortened(figure.x.title, wide),
     yTitle: shortened(figure.y.title, tall + 2 * em),
     px: (x) => left + ((x - x0) / (x1 - x0)) * wide,
