@@ -102,6 +102,10 @@ class Problem:
         return isinstance(self.loss, Squares)
 
     @property
+    def is_line(self) -> bool:
+        return self.design is not None and self.design.is_line
+
+    @property
     def is_quadratic(self) -> bool:
         """Whether the surface is an exact bowl, which `linear` describes in full."""
         return self.design is not None and self.is_squares
@@ -119,6 +123,14 @@ class Problem:
     def weigh(self, by_row: Array) -> Array:
         """Scale the last axis by √weight, so that plain sums of squares are weighted ones."""
         return by_row if self.root_weights is None else by_row * self.root_weights
+
+    @property
+    def program(self) -> Sequence[Sequence]:
+        """The model in postfix, for a stack machine to evaluate."""
+        if isinstance(self.model, Formula):
+            return self.model.program
+        assert self.design is not None
+        return self.design.program
 
     def working(self, values: Array) -> Array:
         """The parameters as the model's `program` takes them."""

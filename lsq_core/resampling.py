@@ -5,7 +5,7 @@ coordinates the original columns are orthonormal, so the samples' normal equatio
 """
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -76,20 +76,22 @@ def bootstrap(fit: Fit, count: int, seed: float) -> Samples:
     random = np.random.default_rng(int(seed) % 2**64)
 
     def solve(size: int) -> Solved:
-        rows = random.integers(n, size=(size, n)) if n <= _BLOCK_VALUES else _rows_in_order(random, n)
         if fit.problem.is_quadratic:
-            return sampler.solve_counted(rows)
+            return sampler.solve_counted(_counts(random, n, size))
+        rows = random.integers(n, size=(size, n))
         return sampler.solve(np.broadcast_to(fit.problem.y, rows.shape), rows)
 
     return sampler.collect(solve)
 
 
-def _rows_in_order(random: np.random.Generator, n: int) -> np.ndarray:
-    """One sample of many rows, drawn block by block, so that looking them up stays in the cache."""
-    parts = list(blocks(n, _BLOCK_VALUES // 4))
-    counts = random.multinomial(n, [(part.stop - part.start) / n for part in parts])
-    drawn = [random.integers(part.start, part.stop, count) for part, count in zip(parts, counts, strict=True)]
-    return np.concatenate(drawn)[None]
+def _counts(random: np.random.Generator, n: int, size: int) -> Iterator[tuple[slice, Array]]:
+    """How often each row is drawn in each sample. A long sample comes in blocks that stay in the cache."""
+    parts = list(blocks(n, _BLOCK_VALUES // 4)) if n > _BLOCK_VALUES // 2 else [slice(0, n)]
+    lengths = [part.stop - part.start for part in parts]
+    shares = random.multinomial(n, np.divide(lengths, n)) if len(parts) > 1 else [n]
+    for part, length, share in zip(parts, lengths, shares, strict=True):
+        rows = random.integers(length, size=(size, share)) + length * np.arange(size)[:, None]
+        yield part, np.bincount(rows.ravel(), minlength=size * length).reshape(size, length).astype(float)
 
 
 class _Sampler:
@@ -180,15 +182,15 @@ class _Sampler:
         """What each row adds to the normal equations, of shape (n, (p + 1)²)."""
         return (self.augmented[:, None] * self.augmented).reshape(-1, self.problem.n).T
 
-    def solve_counted(self, rows: np.ndarray) -> Solved:
+    def _gram(self, part: slice, counts: Array) -> Array:
+        n, columns = self.problem.n, self.problem.p + 1
+        if counts.shape[1] == n and n * columns**2 <= _MAX_PRODUCTS:
+            return (counts @ self.products).reshape(-1, columns, columns)
+        return (counts[:, None] * self.augmented[:, part]) @ self.augmented[:, part].T
+
+    def solve_counted(self, counted: Iterable[tuple[slice, Array]]) -> Solved:
         """Linear least squares needs only how often each row was drawn."""
-        (size, n), p = rows.shape, self.problem.p
-        rows += n * np.arange(size)[:, None]
-        counts = np.bincount(rows.ravel(), minlength=rows.size).reshape(size, n).astype(float)
-        if n * (p + 1) ** 2 <= _MAX_PRODUCTS:
-            gram = (counts @ self.products).reshape(size, p + 1, p + 1)
-        else:
-            gram = (counts[:, None] * self.augmented) @ self.augmented.T
+        p, gram = self.problem.p, np.sum([self._gram(*block) for block in counted], axis=0)
         inverse = _checked_inverse(gram[:, :p, :p])
         effects = np.matvec(inverse, gram[:, :p, p])
         ssq = np.maximum(gram[:, p, p] - np.vecdot(effects, effects), 0)

@@ -8,6 +8,7 @@ const controls = new Map(); // by name
 const shown = new Map(); // each input's value as last set or seen, by id
 const problems = new Map(); // by name
 let typingIn; // a box with an unfinished entry, which no reply may overwrite
+let unreleased = null; // a slider in mid-drag
 
 /** Sliders that a gesture module follows by itself, with no request until release. */
 export const localSliders = {};
@@ -34,7 +35,10 @@ const isKeptAsTyped = (name) => problems.has(name) && controls.get(name).inputs.
 
 function updateValues(control) {
   for (const [id, value] of control.inputs) {
-    if (shown.get(keyOf(id)) === value || byId(keyOf(id)) === typingIn) continue;
+    const box = byId(keyOf(id));
+    if (box === typingIn) continue;
+    if (box && !unreleased) box.value = value; // a drag may have written in it
+    if (shown.get(keyOf(id)) === value) continue;
     shown.set(keyOf(id), value);
     setProps(id, { value });
   }
@@ -103,8 +107,6 @@ function slid(slider) {
   mirror(name, values);
   return [[name, values]];
 }
-
-let unreleased = null;
 
 on("input", "[data-control] input[type=text]", (box) => (typingIn = box));
 on("focusout", "[data-control] input[type=text]", () => (typingIn = undefined));

@@ -7,7 +7,6 @@ from typing import Any
 
 import numpy as np
 
-import lsq_core as lsq
 from lsq_ui.figures.description import pack
 from lsq_ui.figures.scatter import Scatter
 from lsq_ui.figures.surface import Surface
@@ -16,13 +15,12 @@ from lsq_ui.figures.surface import Surface
 def prepare(scatter: Scatter, surface: Surface) -> dict[str, Any]:
     grid, face, problem, study = surface.grid, surface.face, surface.problem, scatter.study
     shown, over = study.shown, list(grid.over)
-    program = problem.model.program if isinstance(problem.model, lsq.Formula) else problem.design.program  # type: ignore[union-attr]
     prepared = {
         "names": [problem.names[k] for k in over],
         "height": surface.height,
         "axes": [pack(axis) for axis in face.axes],
         "floor": grid.floor,
-        "program": program,
+        "program": problem.program,
         "along": pack(scatter.along) if study.has_curve else None,
         # With one x the data plot's own markers hold these already.
         "predictors": None if study.has_curve else [pack(x[shown]) for x in problem.x],

@@ -107,7 +107,7 @@ def _notice(context: Context, grid: lsq.Grid) -> str:
     text += (
         f"{number(gap, 2)} above the lowest {height_name(problem)}." if gap else "as low as the exact fit."
     )
-    if grid.bowl and len(grid.over) == 2 and context.study.problem.design and problem.design.is_line:  # type: ignore[union-attr]
+    if grid.bowl and len(grid.over) == 2 and problem.is_line:
         tilt = float(np.prod(grid.bowl.factor[0]) / np.prod(np.linalg.norm(grid.bowl.factor, axis=0)))
         if abs(tilt) > 0.3:
             return (
@@ -205,7 +205,7 @@ def _reset(context: Context, texts: list[str]) -> Scene:
 
 
 def _from_best_cell(context: Context) -> tuple[float, ...]:
-    return tuple(float(f"{value:.8g}") for value in search(context).values)
+    return tuple(float(f"{value:.8g}") for value in _finished(context).values)
 
 
 def _finished(context: Context) -> lsq.Grid:

@@ -93,14 +93,13 @@ def show(context: Context) -> View:
             ]
     if not study.has_curve:
         data.x.title = f"{study.selected.y.name} predicted by the guess"
-    design = study.problem.design
     guess: dict[str, Any] = {
         "tried": tried.tolist(),
         "ssq": float(heights[-1]),
         "lowest": lowest,
         "full_bar": 1.3 * float(np.fmax(heights[0], lowest)),
         "residuals": scene.residuals if study.problem.is_squares or scene.residuals == "no" else "sticks",
-        "handles": bool(design and design.is_line),
+        "handles": study.problem.is_line,
         "tool": scene.tool if study.is_editable else None,
         "steps": [step for _, _, step in map(track_over, _frame(context))],
         "wording": _wording(context),
@@ -126,7 +125,7 @@ def show(context: Context) -> View:
 def _wording(context: Context) -> list[str]:
     """The text around the guess's numbers, for the readout during a drag."""
     problem, names = context.study.problem, [context.study.problem.names[k] for k in context.pair]
-    if problem.design and problem.design.is_line:
+    if problem.is_line:
         x, y = problem.predictors[0].name, problem.response.name
         return [f"{y} = ", " + ", f" {x}"] if context.pair == [0, 1] else [f"{y} = ", f" {x}"]
     return [f"{', ' * bool(place)}{name} = " for place, name in enumerate(names)] + [""]

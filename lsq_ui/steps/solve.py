@@ -96,7 +96,7 @@ def _compare(context: Context) -> str:
     ]
     if problem.design and problem.is_squares:
         by_hand: dict[str, textbook.Moments | textbook.NormalEquations] = {}
-        if problem.design.is_line:
+        if problem.is_line:
             by_hand["Formula"] = study.results.get("moments", lambda: textbook.by_moments(problem))
         by_hand["Matrix inverse"] = _normal_equations(study)
         attempts += [
@@ -135,7 +135,7 @@ TABS = {
     "formula": Tab(
         "Formula",
         _formula,
-        lambda study: study.problem.is_quadratic and study.problem.design.is_line,  # type: ignore[union-attr]
+        lambda study: study.problem.is_quadratic and study.problem.is_line,
     ),
     "summary": Tab("Summary", _summary),
     "matrix": Tab("Matrix", _matrix, lambda study: study.problem.is_quadratic),
