@@ -31,16 +31,17 @@ export class Prepared {
 
   /** The model at each x, where `columns` holds one array a predictor. */
   evaluate(parameters, columns) {
-    const stack = new Float64Array(this.program.length);
-    return Float64Array.from(columns[0], (_, row) => {
-      let top = -1;
-      for (const [kind, value] of this.program) {
-        if (kind !== "op") stack[++top] = kind === "num" ? value : kind === "par" ? parameters[value] : columns[value][row];
-        else if (UNARY[value]) stack[top] = UNARY[value](stack[top]);
-        else stack[top - 1] = BINARY[value](stack[top - 1], stack[top--]);
+    const [count, stack] = [columns[0].length, []];
+    for (const [kind, value] of this.program) {
+      if (kind === "x") stack.push(new Float64Array(columns[value]));
+      else if (kind !== "op") stack.push(new Float64Array(count).fill(kind === "num" ? value : parameters[value]));
+      else {
+        const [apply, right] = [UNARY[value] ?? BINARY[value], UNARY[value] ? stack.at(-1) : stack.pop()];
+        const left = stack.at(-1);
+        for (let row = 0; row < count; row++) left[row] = apply(left[row], right[row]);
       }
-      return stack[0];
-    });
+    }
+    return stack[0];
   }
 
   cellPoint(cell) {

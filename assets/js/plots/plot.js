@@ -106,7 +106,8 @@ export class Plot {
     if (!steady && showCaption(this.caption, this.figure.title, traces)) traces = this.traces((this.geometry = measured()));
     paint(this.canvas, this.figure, traces, this.geometry);
     this.version = {};
-    if (!this.isPainted) this.element.classList.remove("settled");
+    this.element.classList.toggle("settled", false);
+    this.graph.classList.toggle("covered", true);
     this.isPainted = true;
     settleSoon();
   }
@@ -119,6 +120,7 @@ export class Plot {
   async settle(Plotly) {
     const [version, isNew] = [this.version, !this.graph.on];
     if (this.geometry.width > 20 && this.geometry.height > 20) {
+      this.graph.classList.remove("covered");
       await Plotly.react(this.graph, { ...this.described(), config: CONFIG });
       if (!this.figure.extras.solid) Plotly.Fx.unhover(this.graph);
       if (isNew) this.graph.on?.("plotly_relayout", (change) => this.boxed(change));
