@@ -78,7 +78,7 @@ def bootstrap(fit: Fit, count: int, seed: float) -> Samples:
     def solve(size: int) -> Solved:
         if fit.problem.is_quadratic:
             return sampler.solve_counted(_counts(random, n, size))
-        rows = random.integers(n, size=(size, n))
+        rows = np.sort(random.integers(n, size=(size, n)))  # in order, so that look-ups stay in the cache
         return sampler.solve(np.broadcast_to(fit.problem.y, rows.shape), rows)
 
     return sampler.collect(solve)

@@ -167,3 +167,11 @@ def test_the_bowl_in_three_dimensions_is_built_only_on_request(visit):
     user.pick("Show the bowl in 3-D")
     user("#surface .gl-container canvas").wait_for()
     assert [trace["type"] for trace in user.traces("surface")] == ["surface", *["scatter3d"] * 3]
+
+
+def test_with_reduced_motion_a_new_start_does_not_play_by_itself(visit):
+    user = visit("?step=optimize", reduced_motion="reduce")
+    user.page.mouse.click(*user.pixel("surface", 100, 4))
+    expect(user.box("start")).not_to_have_value("0")
+    expect(user("#play")).to_have_text("Play")
+    expect(user("#position")).to_be_hidden()

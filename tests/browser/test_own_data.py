@@ -93,3 +93,12 @@ def test_the_command_opens_a_file(visit, tmp_path):
     (tmp_path / "lab.csv").write_text(GERMAN)
     with Server([sys.executable, "app.py", tmp_path / "lab.csv"]) as server:
         visit(url=server.url).reads(LINE)
+
+
+def test_a_file_past_the_limit_is_refused_unsent(visit):
+    with Server(LSQ_MAX_UPLOAD_MB=0.001) as server:
+        user = visit(url=server.url).settle()
+        user.upload("a,b\n" + "1,2\n" * 500)
+        user.reads("larger than the limit of 0.001 MB", "#status")
+        user.reads("y = 32.10 + 9.511 x")
+        assert not [url for url in user.requests if "upload/" in url]
