@@ -19,7 +19,7 @@ export function showPresenting() {
 
 function turnPage(by) {
   if (by > 0 && document.querySelector(".tour details:not([open])")) return press(".tour summary");
-  if (document.querySelector(".tour")) return press(`[data-tour=${by > 0 ? "next" : "previous"}]`);
+  if (document.querySelector(".tour")) return press(by > 0 ? "[data-tour=next], .tour [data-edits]" : "[data-tour=previous]");
   const steps = [...document.querySelectorAll("nav [data-step]")];
   const next = steps[steps.findIndex((button) => button.ariaCurrent) + by];
   if (!next) return;

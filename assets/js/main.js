@@ -28,5 +28,6 @@ on("click", "[data-edits]", (button) => commit(JSON.parse(button.dataset.edits))
 on("click", "[data-command]", (button) => commands[button.dataset.command]());
 on("click", "[data-link]", (button) => {
   button.closest("dialog")?.close();
+  if (!button.dataset.tour) commands.skip(); // or Space would press Tours again
   open(button.dataset.link, true);
 });

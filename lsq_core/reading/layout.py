@@ -10,8 +10,8 @@ from lsq_core.reading.header import choose_header, is_units, names_in
 from lsq_core.reading.options import AmbiguityError
 
 NO_TABLE = (
-    "No table was found: the file holds text but no columns of numbers. "
-    "Use a file with one row per observation and one column per variable."
+    "No table was found: there is text but no columns of numbers. "
+    "Use a file or sheet with one row per observation and one column per variable."
 )
 _PERIOD = re.compile(r"(1[89]|2[01])\d\d([-/ MQ].*\d)?|\d\d?/\d\d?/\d+")
 

@@ -107,6 +107,8 @@ def _notice(context: Context, grid: lsq.Grid) -> str:
     text += (
         f"{number(gap, 2)} above the lowest {height_name(problem)}." if gap else "as low as the exact fit."
     )
+    if gap > context.study.fit.ssq > 0 and problem.p > 2 and context.study.can_centre:
+        return f"{text} The valley is thinner than the cells; centring x often widens it."
     if grid.bowl and len(grid.over) == 2 and problem.is_line:
         tilt = float(np.prod(grid.bowl.factor[0]) / np.prod(np.linalg.norm(grid.bowl.factor, axis=0)))
         if abs(tilt) > 0.3:

@@ -56,7 +56,9 @@ function ticks([low, high], kind, pixels, room) {
 
 function shortened(text, pixels) {
   if (textWidth(text) <= pixels) return text;
-  return `${text.slice(0, Math.max(Math.floor((text.length * pixels) / textWidth(text)) - 2, 3))}…`;
+  // The end stays, since it may be a power or a unit.
+  const kept = Math.max(Math.floor((text.length * pixels) / textWidth(text)) - 2, 6);
+  return `${text.slice(0, Math.floor(kept / 2))}…${text.slice(-Math.ceil(kept / 2))}`;
 }
 
 const widest = (labels) => Math.max(0, ...labels.map(textWidth));
