@@ -1,5 +1,7 @@
 // What the Guess step draws besides the line: the residuals, and the lit spots on the dark surface.
 
+import { weight } from "../plots/theme.js";
+
 const MOST_SQUARES = 250;
 const SPOT_PIXELS = 20;
 
@@ -27,7 +29,8 @@ export function unveiled(trace, places, geometry) {
   if (trace.kind !== "raster") return [];
   const { columns, rows, across, up } = trace;
   const [dx, dy] = [(across[1] - across[0]) / (columns - 1), (up[1] - up[0]) / (rows - 1)];
-  const [rx, ry] = [Math.max((SPOT_PIXELS * geometry.xPerPixel) / dx, 0.8), Math.max((SPOT_PIXELS * geometry.yPerPixel) / dy, 0.8)];
+  const radius = SPOT_PIXELS * weight();
+  const [rx, ry] = [Math.max((radius * geometry.xPerPixel) / dx, 0.8), Math.max((radius * geometry.yPerPixel) / dy, 0.8)];
   const shades = new Uint8Array(trace.shades.length);
   for (const [x, y] of places) {
     const [column, row] = [(x - across[0]) / dx, (y - up[0]) / dy];

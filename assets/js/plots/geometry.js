@@ -35,8 +35,12 @@ function label(value, step, largest, kind) {
 /** Round values that are at least `room(labels)` pixels apart. */
 function ticks([low, high], kind, pixels, room) {
   if (kind === "counts") {
-    const counts = [0, 1, 3, 10, 30, 100, 1000, 10000].filter((count) => Math.log10(count + 1) <= high && (pixels / (high - low) > 9 * fontSize() || count % 3 || !count));
-    return { values: counts.map((count) => Math.log10(count + 1)), labels: counts.map(String) };
+    const spaced = [];
+    for (const count of [0, 1, 3, 10, 30, 100, 1000, 10000].filter((each) => Math.log10(each + 1) <= high)) {
+      const gap = (Math.log10((count + 1) / (spaced.at(-1) + 1)) / (high - low)) * pixels;
+      if (!(gap < room([String(count)]))) spaced.push(count);
+    }
+    return { values: spaced.map((count) => Math.log10(count + 1)), labels: spaced.map(String) };
   }
   const least = Math.max((high - low) / 12, kind === "plain" ? 0 : 1);
   for (let power = Math.floor(Math.log10(least)); power < 309; power++) {
