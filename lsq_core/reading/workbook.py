@@ -7,6 +7,7 @@ import zipfile
 import zlib
 from dataclasses import replace
 from itertools import islice
+from xml.etree.ElementTree import ParseError
 
 import numpy as np
 import pyarrow as pa
@@ -16,12 +17,14 @@ from lsq_core.errors import InputError
 from lsq_core.reading.grid import HEAD_ROWS, Grid, Layout, Report, Row, quoted
 from lsq_core.reading.layout import find_layout
 from lsq_core.reading.options import AmbiguityError, Limits, ReadOptions
+from lsq_core.reading.percentages import column_number, restore_percentages
 
 ZIP_SIGNATURE = b"PK\x03\x04"
 OLD_OFFICE_SIGNATURE = b"\xd0\xcf\x11\xe0"
 _BYTES_PER_CELL = 32  # what calamine allots to each cell of the used range, filled or not
 _BATCH_ROWS = 20_000
 _FILLED_CELL = re.compile(rb"""[<:]c\s[^<>]*?\br=["']([A-Za-z]{1,7})(\d{1,10})["'][^<>]*(?<!/)>""")
+_DAMAGE = CalamineError, zipfile.BadZipFile, zlib.error, ParseError, EOFError, KeyError, RuntimeError
 _SAVE_AGAIN = "Open it in a spreadsheet program and save it as .xlsx or CSV, without a password."
 
 
@@ -31,7 +34,8 @@ def read_workbook(
     if data.startswith(OLD_OFFICE_SIGNATURE):
         raise InputError(f"The file is an old (.xls) or password-protected Office file. {_SAVE_AGAIN}")
     try:
-        _check_archive(data, limits)
+        archive = zipfile.ZipFile(io.BytesIO(data))
+        _check_archive(archive, limits)
         with CalamineWorkbook.from_filelike(io.BytesIO(data)) as workbook:
             sheets = [sheet for sheet in workbook.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
             names = [sheet.name for sheet in sheets]
@@ -43,45 +47,45 @@ def read_workbook(
             sheet, layout = _first_table(workbook, [options.sheet] if options.sheet else visible, options)
             limits.check_shape(sheet.height - HEAD_ROWS, sheet.width)
             grid = _cells(sheet, layout)
-    except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
+            first_column = (sheet.start or (0, 0))[1] + 1
+        percentages = restore_percentages(archive, sheet.name, first_column, grid)
+    except _DAMAGE as error:
         raise InputError(f"The workbook is damaged or incomplete. {_SAVE_AGAIN}") from error
     report.notes.append(
         f"Sheet: {quoted(sheet.name)}" + (f", one of {len(names)}." if len(names) > 1 else ".")
     )
+    if percentages:
+        report.notes.append("Columns formatted as percentages were read as shown: 42.1% is 42.1.")
     return layout, grid, replace(options, sheet=sheet.name, separator=None, encoding=None), names
 
 
-def _check_archive(data: bytes, limits: Limits) -> None:
+def _check_archive(archive: zipfile.ZipFile, limits: Limits) -> None:
     """Refuse before calamine allocates: two cells in opposite corners make a range of 17 billion."""
-    with zipfile.ZipFile(io.BytesIO(data)) as archive:
-        if "xl/workbook.xml" not in archive.namelist():
+    if "xl/workbook.xml" not in archive.namelist():
+        raise InputError(
+            "The file is a zip archive or a document, not an .xlsx workbook. "
+            "Unpack it, or save the data as .xlsx or CSV."
+        )
+    if sum(member.file_size for member in archive.infolist()) > limits.max_unpacked_bytes:
+        raise InputError(
+            f"The workbook unpacks to more than the limit of {limits.max_unpacked_bytes / 1e6:g} MB. "
+            "Save the sheet you need as CSV."
+        )
+    for member in archive.infolist():
+        rows, letters, carried = 0, b"", b""
+        with archive.open(member) as part:
+            while block := part.read(1 << 20):
+                if cells := _FILLED_CELL.findall(carried + block):
+                    columns, numbers = map(set, zip(*cells, strict=True))
+                    rows = max(rows, *map(int, numbers))
+                    letters = max(letters, *columns, key=lambda name: (len(name), name))
+                carried = block[-500:]
+        if rows * column_number(letters.decode()) * _BYTES_PER_CELL > limits.max_unpacked_bytes:
             raise InputError(
-                "The file is a zip archive or a document, not an .xlsx workbook. "
-                "Unpack it, or save the data as .xlsx or CSV."
+                f"A sheet has cells as far out as column {letters.decode()} and row {rows:,}, "
+                "which is past the limit on a workbook's size. "
+                "Copy the table to a new workbook, or save it as CSV."
             )
-        if sum(member.file_size for member in archive.infolist()) > limits.max_unpacked_bytes:
-            raise InputError(
-                f"The workbook unpacks to more than the limit of {limits.max_unpacked_bytes / 1e6:g} MB. "
-                "Save the sheet you need as CSV."
-            )
-        for member in archive.infolist():
-            rows, letters, carried = 0, b"", b""
-            with archive.open(member) as part:
-                while block := part.read(1 << 20):
-                    if cells := _FILLED_CELL.findall(carried + block):
-                        columns, numbers = map(set, zip(*cells, strict=True))
-                        rows = max(rows, *map(int, numbers))
-                        letters = max(letters, *columns, key=lambda name: (len(name), name))
-                    carried = block[-500:]
-            width = sum(
-                (letter - ord("A") + 1) * 26**place for place, letter in enumerate(letters.upper()[::-1])
-            )
-            if rows * width * _BYTES_PER_CELL > limits.max_unpacked_bytes:
-                raise InputError(
-                    f"A sheet has cells as far out as column {letters.decode()} and row {rows:,}, "
-                    "which is past the limit on a workbook's size. "
-                    "Copy the table to a new workbook, or save it as CSV."
-                )
 
 
 def _first_table(

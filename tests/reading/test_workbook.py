@@ -52,6 +52,27 @@ def test_sheets():
             read_table(data, ReadOptions(sheet=sheet))
 
 
+@pytest.mark.parametrize(
+    ("shown", "expected"),
+    [
+        ("0%", [42.1, 7, -0.5, 100]),
+        ("0.0%;[Red]-0.0%", [42.1, 7, -0.5, 100]),
+        ('0.000"%"', [0.421, 0.07, -0.005, 1]),
+        (r"0.000\%", [0.421, 0.07, -0.005, 1]),
+        ("0.00_%", [0.421, 0.07, -0.005, 1]),
+    ],
+)
+def test_percentages_read_as_shown(shown, expected):
+    book = openpyxl.Workbook()
+    sheet = book.create_sheet("Yield")
+    for row in [[], [None, "dose", "yield"], *([None, *row] for row in enumerate([0.421, 0.07, -0.005, 1]))]:
+        sheet.append(row)
+    for address in ("B3", "C3", "C4", "C5"):  # one dose has the format by mistake, and one yield lacks it
+        sheet[address].number_format = shown
+    book.save(file := io.BytesIO())
+    assert read_table(file.getvalue()).frame.to_dict("list") == {"dose": [0, 1, 2, 3], "yield": expected}
+
+
 def test_refusals():
     with pytest.raises(InputError, match="column XFD and row 1,048,576"):
         read_table(workbook(Data={"A1": 1, "XFD1048576": 2}))
