@@ -142,26 +142,41 @@ def _wiggle(page, x, y, reach, moves):
     return (page.evaluate("drawn") - before) / (time.perf_counter() - began)
 
 
+DRAG_SCENES = {
+    "line, n = 30": "n=30",
+    "line": "n=2000",
+    "cubic": "n=2000&model=polynomial&degree=3",
+    "degree 10": "n=2000&model=polynomial&degree=10",
+    "Huber line": "n=2000&loss=huber",
+}
+
+
+def _drag_rate(page, url, name):
+    page.goto(url)
+    page.locator("#slope").wait_for()
+    _settle(page)
+    slider = page.locator(f"[id='{name}']")
+    slider.evaluate("slider => slider.closest('details')?.setAttribute('open', '')")
+    slider.scroll_into_view_if_needed()
+    box = slider.bounding_box()
+    # The degree has only ten positions, so each move must cross one.
+    reach = 0.48 * box["width"] if name == "degree" else 25
+    rate = _wiggle(page, box["x"] + box["width"] / 2, box["y"] + box["height"] / 2, reach, 100)
+    page.mouse.up()
+    return rate
+
+
 def drag_rates():
-    """new states painted a second in a real drag of each slider"""
+    """new states painted a second in a real drag of each slider; n = 2,000 unless stated"""
     with Server() as server, chromium() as browser:
-        for scene in ("n=30", "n=2000", "n=2000&model=polynomial&degree=3"):
-            for step in STEPS:
-                page, rates = _open(browser, f"{server.url}?step={step}&{scene}"), {}
-                names = ["slope", "n"] + [
-                    each.get_attribute("id") for each in page.locator("#step-controls [type=range]").all()
-                ]
-                for name in names:
-                    page.locator(f"#{name}").scroll_into_view_if_needed()
-                    box = page.locator(f"#{name}").bounding_box()
-                    rates[name] = _wiggle(
-                        page, box["x"] + box["width"] / 2, box["y"] + box["height"] / 2, 25, 100
-                    )
-                    page.mouse.up()
-                    page.goto(f"{server.url}?step={step}&{scene}")
-                    page.locator("#slope").wait_for()
-                    _settle(page)
-                yield f"{scene:34}{step:12}" + "  ".join(f"{name} {rate:.0f}" for name, rate in rates.items())
+        for label, scene in DRAG_SCENES.items():
+            for step in [*STEPS, "solve&tab=compare"]:
+                url = f"{server.url}?step={step}&{scene}"
+                page = _open(browser, url)
+                # The simulator's other sliders cost what the true slope does.
+                sliders = page.locator("#slope, #n, #degree, #step-controls [type=range]").all()
+                names = [each.get_attribute("id") for each in sliders]
+                yield f"{label:14}{step:19}" + _listed({name: _drag_rate(page, url, name) for name in names})
                 page.context.close()
 
 

@@ -55,6 +55,7 @@ REASONS = {
     "diverged": "Diverged: steps kept growing.",
     "undefined": "Stepped to where the model is undefined.",
     "limit": "Ran out of iterations.",
+    "unfinished": "Not finished yet.",  # for a caller that shows the start of a longer run
     "stalled": "Stalled short of the minimum.",
     "edge": "Stopped at the interval's end; the minimum is outside.",
 }
@@ -91,6 +92,10 @@ class Run:
     @property
     def converged(self) -> bool:
         return self.status == "converged"
+
+    @property
+    def failed(self) -> bool:
+        return self.status not in ("converged", "unfinished")
 
     @property
     def reason(self) -> str:

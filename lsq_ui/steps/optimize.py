@@ -1,6 +1,7 @@
 """Optimize: several methods leave from one start, and their paths are laid on the surface."""
 
 import math
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -57,18 +58,32 @@ def chosen_methods(context: Context) -> list[str]:
     return chosen or ["bfgs"]
 
 
-def runs(context: Context) -> list[lsq.Run]:
+def _iterations_in_a_frame(problem: lsq.Problem, method: str) -> int:
+    """A millisecond or two of work. On a bowl an iteration reads no rows."""
+    if not problem.is_quadratic:
+        return 25
+    return (1_200 if method == "gradient-descent" else 260) // problem.p
+
+
+def _run(context: Context, method: str) -> lsq.Run:
+    """In a drag, a long run is shown as far as it has come."""
     scene, study, leaving = context.scene, context.study, start(context)
-    found = []
-    for method in chosen_methods(context):
-        options: dict[str, Any] = {"max_iterations": scene.iterations}
-        if method == "brent":
-            options["interval"] = scene.interval
-        if method == "gradient-descent":
-            options["step_size"] = step_size(context)
-        run = partial(lsq.optimize, study.problem, method, leaving, best=study.fit, **options)
-        found.append(study.results.get(("run", method, leaving, *options.values()), run))
-    return found
+    options: dict[str, Any] = {}
+    if method == "brent":
+        options["interval"] = scene.interval
+    if method == "gradient-descent":
+        options["step_size"] = step_size(context)
+    run = partial(lsq.optimize, study.problem, method, leaving, best=study.fit, **options)
+    key = "run", method, leaving, scene.iterations, *options.values()
+    affordable = _iterations_in_a_frame(study.problem, method)
+    if context.moving and affordable < scene.iterations and key not in study.results:
+        begun = run(max_iterations=affordable)
+        return replace(begun, status="unfinished") if begun.status == "limit" else begun
+    return study.results.get(key, partial(run, max_iterations=scene.iterations))
+
+
+def runs(context: Context) -> list[lsq.Run]:
+    return [_run(context, method) for method in chosen_methods(context)]
 
 
 def _drawn(run: lsq.Run) -> np.ndarray:
@@ -136,7 +151,7 @@ def _replay(run: lsq.Run, surface: Surface, best: lsq.Fit) -> dict[str, Any]:
 
 def _notice(found: list[lsq.Run]) -> str:
     arrived = sorted((run for run in found if run.converged), key=lambda run: run.evaluations)
-    failed = [METHODS[run.method].label for run in found if not run.converged]
+    failed = [METHODS[run.method].label for run in found if run.failed]
     parts = []
     if arrived:
         effort = count(arrived[0].evaluations, "evaluation")
@@ -145,6 +160,8 @@ def _notice(found: list[lsq.Run]) -> str:
         parts.append(f"{METHODS[arrived[-1].method].label} took {arrived[-1].evaluations:,}")
     if failed:
         parts.append(f"{' and '.join(failed)} did not get there")
+    if len(arrived) + len(failed) < len(found):
+        parts.append("long runs finish when you let go" if parts else "Long runs finish when you let go")
     return "; ".join(parts) + "."
 
 
@@ -171,7 +188,8 @@ def show(context: Context) -> View:
 
     winner = min(found, key=lambda run: (not run.converged, run.evaluations))
     label = METHODS[winner.method].label
-    first = Reading(winner.method, "Optimizers", "none reached the minimum")
+    verdict = "none reached the minimum" if all(run.failed for run in found) else "not finished yet"
+    first = Reading(winner.method, "Optimizers", verdict)
     if winner.converged:
         first = reading(study, winner.method, f"{label} stopped at", winner.values, winner.ssq)
     try_this = "Press on the surface to move the start, then play the race."

@@ -30,6 +30,15 @@ def test_axes_hold_still_in_a_drag_and_refit_only_if_the_subject_leaves(tab):
     assert low < 18.51 < high
 
 
+def test_a_long_run_is_unfinished_in_a_drag_and_finished_on_release(tab):
+    tab.open("step=optimize&model=polynomial&degree=10")
+    moving = str(tab.ask([("slope", 11)], moving=True))
+    assert "Not finished yet" in moving
+    assert "Ran out of iterations" not in moving
+    assert "Not finished yet" not in tab.edit(slope=11).text
+    assert "Ran out of iterations" in tab.text
+
+
 def test_refining_gains_digits_until_floating_point_stops_it(tab):
     for _ in range(16):
         tab.edit(refine="")
