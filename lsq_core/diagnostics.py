@@ -55,8 +55,16 @@ def rows_to_show(*columns: Array) -> np.ndarray:
     n = len(columns[0])
     if n <= SHOWN_ROWS:
         return np.arange(n)
-    each_end = 20
-    ends = [np.argpartition(np.nan_to_num(column), [each_end, n - each_end]) for column in columns]
-    extremes = np.unique([np.r_[order[:each_end], order[-each_end:]] for order in ends])
     sample = np.random.default_rng(0).choice(n, SHOWN_ROWS, replace=False)
+    extremes = np.unique([_extreme_rows(column, sample) for column in columns])
     return np.sort(np.r_[extremes, sample[~np.isin(sample, extremes)]][:SHOWN_ROWS])
+
+
+def _extreme_rows(column: Array, sample: np.ndarray, each_end: int = 20) -> np.ndarray:
+    if np.isnan(column.min()):
+        column = np.nan_to_num(column)
+    # The column's extremes lie beyond the sample's, which leaves few rows to sort.
+    low, high = np.sort(column[sample])[[each_end, -each_end]]
+    rows = np.flatnonzero((column <= low) | (column >= high))
+    order = rows[np.argsort(column[rows])]
+    return np.r_[order[:each_end], order[-each_end:]]

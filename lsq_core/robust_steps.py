@@ -11,24 +11,70 @@ from lsq_core.losses import Huber
 from lsq_core.work import checkpoint
 
 _SORTED_AT_FIRST = 512
+_SOLVED_DIRECTLY = 20_000
 
 
 def least_absolute(columns: Array, targets: Array) -> Array:
-    """The simplex method with long steps (Barrodale and Roberts, SIAM J. Numer. Anal. 10, 1973).
-
-    The minimum passes through k rows. Each pivot lets go of one and slides along that edge to its lowest
-    point, a weighted median, where it meets the next.
-    """
-    fits, k, n = columns.shape
+    n = columns.shape[2]
     # A tiny jitter breaks the ties on which the method could stall; the answer is rebuilt without it.
     typical = np.partition(np.abs(targets), n // 2, axis=1)[:, n // 2, None]
     jitter = 1e-11 * (typical + 1e-4 * np.abs(targets).mean(axis=1, keepdims=True))
     jitter[jitter == 0] = 1  # all targets are zero, and any rows will do
-    residuals = targets + jitter * np.sin(np.arange(1.0, n + 1) ** 2)
+    untied = targets + jitter * np.random.default_rng(1).uniform(-1, 1, n)
+    if n <= _SOLVED_DIRECTLY:
+        through, inverse = _simplex(columns, untied)
+    else:
+        through, inverse = map(np.array, zip(*map(_from_nearby_rows, columns, untied), strict=True))
+    return np.vecmat(np.take_along_axis(targets, through, axis=1), inverse)
+
+
+def _from_nearby_rows(columns: Array, targets: Array) -> tuple[np.ndarray, Array]:
+    """What `_simplex` finds, for one fit to many rows, by Portnoy and Koenker's preprocessing.
+
+    A sample's fit shows which rows lie well above or below the minimum, and each side is summed into
+    one row. The result is exact if none of those changes sides; any that do are taken out of the sum.
+    """
+    k, n = columns.shape
+    size = int((k * n) ** (2 / 3))
+    lengths = np.sqrt(np.einsum("kn,kn->n", columns, columns))
+    chance = np.minimum(size / 2 * (lengths / lengths.sum() + 1 / n), 1)  # rows with leverage are sure
+    kept = np.random.default_rng(0).random(n) < chance
+    sampled = targets[kept] / chance[kept]
+    (through,), (inverse,) = _simplex(columns[None, :, kept] / chance[kept], sampled[None])
+    residuals = targets - sampled[through] @ inverse @ columns
+    distances = np.abs(residuals) / lengths
+    while 4 * size < n:
+        kept |= distances <= np.partition(distances, 2 * size)[2 * size]
+        for _ in range(3):
+            above, below = (residuals > 0) & ~kept, (residuals <= 0) & ~kept
+            sides, rows = np.array([above, below], float).T, np.flatnonzero(kept)
+            reduced = np.r_[residuals[rows], residuals @ sides]
+            (through,), (inverse,) = _simplex(np.c_[columns[:, rows], columns @ sides][None], reduced[None])
+            after = residuals - reduced[through] @ inverse @ columns
+            crossed = (above & ~(after >= 0)) | (below & ~(after <= 0))
+            if not crossed.any() and through.max() < len(rows):
+                return rows[through], inverse
+            if crossed.sum() > size:
+                break
+            kept |= crossed
+        size *= 2
+    (through,), (inverse,) = _simplex(columns[None], targets[None])
+    return through, inverse
+
+
+def _simplex(columns: Array, targets: Array) -> tuple[np.ndarray, Array]:
+    """The k rows that the minimum passes through, and the matrix that turns their targets into d.
+
+    The simplex method with long steps (Barrodale and Roberts, SIAM J. Numer. Anal. 10, 1973): each pivot
+    lets go of one row and slides along that edge to its lowest point, a weighted median.
+    """
+    fits, k, n = columns.shape
+    residuals = targets.copy()
     # For each edge: how the fitted values move along it, then how d does.
     edges = np.concatenate([columns, np.broadcast_to(np.eye(k), (fits, k, k))], axis=2)
     through = np.zeros((fits, k), dtype=int)
-    steps, running, limit = np.empty((fits, k)), np.arange(fits), 100 + 50 * k
+    rows, inverse = np.empty_like(through), np.empty((fits, k, k))
+    running, limit = np.arange(fits), 100 + 50 * k
     for pivots in range(limit + 1):
         checkpoint()
         pulls = np.matvec(edges[:, :, :n], np.sign(residuals))
@@ -38,7 +84,7 @@ def least_absolute(columns: Array, targets: Array) -> Array:
             going = (np.abs(pulls).max(axis=1) > 1 + 1e-10) & (pivots < limit)
             if not going.all():
                 done = running[~going]
-                steps[done] = np.vecmat(targets[done[:, None], through[~going]], edges[~going, :, n:])
+                rows[done], inverse[done] = through[~going], edges[~going, :, n:]
                 running, edges, residuals, through, pulls = (
                     array[going] for array in (running, edges, residuals, through, pulls)
                 )
@@ -55,7 +101,7 @@ def least_absolute(columns: Array, targets: Array) -> Array:
         residuals -= residuals[each, entering, None] * edge[:, :n]
         edges -= edges[each, :, entering, None] * edge[:, None]
         edges[each, leaving], through[each, leaving] = edge, entering
-    return steps
+    return rows, inverse
 
 
 def _first_to_reach(distances: Array, weights: Array, needed: Array) -> np.ndarray:

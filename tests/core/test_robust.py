@@ -31,6 +31,17 @@ def test_absolute_loss_matches_the_linear_program(ties):
 
 
 @pytest.mark.parametrize("ties", [False, True])
+@pytest.mark.parametrize("model", [lsq.Line(), lsq.Polynomial(3), lsq.Formula("a + b*x")])
+def test_absolute_loss_on_many_rows_matches_the_linear_program(model, ties):
+    data = scattered(3, 24_000, ties)
+    data.loc[:2, "x"] = [60, 90, -40]  # leverage that a plain sample would miss
+    fit = lsq.fit(lsq.Problem(data, model=model, loss=lsq.Absolute()))
+    columns = np.vander(data.x / 10, len(fit.values)).T
+    dual = linprog(-data.y, A_eq=columns, b_eq=np.zeros(len(columns)), bounds=(-1, 1), method="highs-ipm")
+    assert fit.ssq == pytest.approx(-dual.fun, rel=1e-10)
+
+
+@pytest.mark.parametrize("ties", [False, True])
 @pytest.mark.parametrize("threshold", [1e-4, 0.1, 1, 1e6])
 def test_huber_loss_has_no_slope_at_the_fit(threshold, ties):
     for problem in linear_problems(lsq.Huber(threshold), ties):

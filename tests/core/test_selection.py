@@ -58,4 +58,5 @@ def test_a_large_sample_keeps_its_extremes():
     values = np.random.default_rng(1).standard_cauchy(50_000)
     rows = rows_to_show(values)
     assert len(set(rows)) == 2_000
-    assert {values.argmin(), values.argmax()} <= set(rows)
+    order = values.argsort()
+    assert {*order[:20], *order[-20:]} <= set(rows)
