@@ -24,6 +24,10 @@ TRANSFORMS = {
     "sqrt": Transform("square root", np.sqrt, lambda values: 0.5 / np.sqrt(values)),
 }
 
+# Reasons to drop a row that name no column.
+GAP_ELSEWHERE, REMOVED, LEFT_OUT = "a gap in another column", "removed by hand", "left out by hand"
+ZERO_WEIGHT = "its weight is zero"
+
 # A row and its new x and y. NaN removes the row, and a row past the table's end is a new one.
 PointEdit = tuple[int, float, float]
 
@@ -81,7 +85,7 @@ def select(table: pd.DataFrame, selection: Selection) -> Selected:
         weight = read_numbers(table, selection.weight, "weights and error bars")
         faults[f"no value for {weight.name}"] = ~np.isfinite(weight.values)
         if not selection.weight_is_error:
-            faults["its weight is zero"] = weight.values == 0
+            faults[ZERO_WEIGHT] = weight.values == 0
         elif selection.y_transform:
             with np.errstate(all="ignore"):
                 weight = replace(
@@ -90,7 +94,7 @@ def select(table: pd.DataFrame, selection: Selection) -> Selected:
             faults["its error bar is undefined"] = ~np.isfinite(weight.values)
         columns.append(weight)
     if selection.complete_rows:
-        faults["a gap in another column"] = table.isna().any(axis=1).to_numpy()
+        faults[GAP_ELSEWHERE] = table.isna().any(axis=1).to_numpy()
 
     usable, dropped = np.ones(len(table), dtype=bool), {}
 
@@ -102,8 +106,8 @@ def select(table: pd.DataFrame, selection: Selection) -> Selected:
         drop(reason, np.flatnonzero(fault))
     if selection.edits and len(selection.x) == 1 and columns[0].levels is None:
         columns, usable = _edited(columns, usable, selection.edits)
-        drop("removed by hand", np.flatnonzero(np.isnan(columns[0].values)))
-    drop("left out by hand", np.array([row for row in selection.left_out if row < len(usable)], dtype=int))
+        drop(REMOVED, np.flatnonzero(np.isnan(columns[0].values)))
+    drop(LEFT_OUT, np.array([row for row in selection.left_out if row < len(usable)], dtype=int))
 
     rows = np.flatnonzero(usable)
     columns = [column.take(rows) if dropped or column.levels else column for column in columns]

@@ -6,7 +6,7 @@ from lsq_core import Formula
 from lsq_core.columns import Column, read_column
 from lsq_core.common import Array, lazy
 from lsq_core.curves import CURVES
-from lsq_core.selection import in_category
+from lsq_core.selection import GAP_ELSEWHERE, LEFT_OUT, REMOVED, ZERO_WEIGHT, in_category
 from lsq_ui.export.literals import decimal
 from lsq_ui.scene.settings import Scene
 from lsq_ui.study import Study, true_values
@@ -76,10 +76,11 @@ class ScriptData:
 
     @property
     def has_zero_weights(self) -> bool:
-        return "its weight is zero" in self.selected.dropped
+        return ZERO_WEIGHT in self.selected.dropped
 
-    def dropped(self, *reasons: str) -> dict[str, np.ndarray]:
+    def dropped(self, by_hand: bool) -> dict[str, np.ndarray]:
         """Row numbers from 1, for reasons that the columns in use do not show."""
+        reasons = (REMOVED, LEFT_OUT) if by_hand else (GAP_ELSEWHERE,)
         return {why: rows + 1 for why, rows in self.selected.dropped.items() if why in reasons}
 
     def edits(self, added: bool) -> Array:
