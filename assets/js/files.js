@@ -6,7 +6,7 @@ import { clear, say, warn } from "./status.js";
 
 const picker = element("input", { type: "file", hidden: true, accept: ".csv,.tsv,.txt,.dat,.xlsx,text/*" });
 const opensFile = "openingFile" in site && !location.search;
-let sending = null;
+let cancelSending = null;
 let unsettled = null; // a file that waits for the user's answer, and the edit that will show it
 
 const remove = (key) => (key ? postOrExplain("upload/remove", { key }) : Promise.resolve());
@@ -29,14 +29,22 @@ function receive({ key, trouble }, edit) {
 function send(content, name) {
   const limit = Number(byId("upload").dataset.maxBytes);
   if (content.size > limit) return warn("file", `${name} is larger than the limit of ${limit / 1e6} MB. Save only the rows and columns you need.`);
-  sending?.abort();
-  const request = (sending = new XMLHttpRequest()); // fetch cannot report an upload's progress
-  const report = (text, progress) => say("file", text, { progress, action: "Cancel", onAction: () => request.abort() });
+  cancelSending?.();
+  const request = new XMLHttpRequest(); // fetch cannot report an upload's progress
+  const report = (text, progress) => say("file", text, { progress, action: "Cancel", onAction: cancelSending });
+  cancelSending = () => request.abort();
   request.open("POST", `${site.root}upload/new`);
   request.setRequestHeader("X-File-Name", encodeURIComponent(name.toWellFormed()));
   request.responseType = "json";
   request.upload.onprogress = ({ loaded, total }) => report(`Sending ${name}…`, loaded / total);
-  request.upload.onload = () => report(`Reading ${name}…`, null);
+  request.upload.onload = () => {
+    // The server has the whole file and will store it, so a cancelled one must be removed by its key.
+    cancelSending = () => {
+      Object.assign(request, { onload: () => discard(request.response?.key), onerror: null });
+      clear("file");
+    };
+    report(`Reading ${name}…`, null);
+  };
   request.onabort = () => clear("file");
   request.onerror = () => warn("file", `${name} could not be sent: the server is not answering. Try again.`);
   request.onload = () => {

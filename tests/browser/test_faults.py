@@ -16,6 +16,7 @@ HEAVY = "?step=grid&truth=decay&model=decay&others=hold&n=1900"
 
 
 def forgive_network_errors(user):
+    user.page.close()  # or more could arrive
     user.errors[:] = [error for error in user.errors if "Failed to load resource" not in error]
 
 
@@ -86,6 +87,7 @@ def test_replicas_share_redis_and_outlast_its_absence(visit):
             user.upload(FILE)
             user.reads("b = 1.000 + 2.000 a")
             assert "Traceback" not in first.log + second.log
+            user.page.close()
 
 
 def test_a_full_store_refuses_and_keeps_what_is_on_screen(visit):

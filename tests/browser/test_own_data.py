@@ -16,6 +16,11 @@ SEND = """([kind, text]) => {
         : new ClipboardEvent(kind, { clipboardData: data, bubbles: true });
     document.querySelector('#scatter').dispatchEvent(event);
 }"""
+CANCEL_ONCE_SENT = """() => {
+    const status = document.querySelector('#status');
+    const cancel = () => status.textContent.includes('Reading') && status.querySelector('button').click();
+    new MutationObserver(cancel).observe(status, { childList: true, subtree: true, characterData: true });
+}"""
 
 
 def test_a_file_is_fitted_at_once_survives_a_reload_and_can_be_removed(visit):
@@ -34,6 +39,16 @@ def test_a_file_is_fitted_at_once_survives_a_reload_and_can_be_removed(visit):
     user.reads("30 rows used")
     user.page.go_back()
     user.reads("was removed")
+
+
+def test_a_file_cancelled_while_it_is_read_is_removed(visit):
+    user = visit()
+    user.page.evaluate(CANCEL_ONCE_SENT)
+    with user.page.expect_response("**/upload/remove") as removal:
+        user.upload("a,b\n" + "1,3\n2,5\n4,9\n" * 50_000)
+    assert removal.value.ok
+    user.reads("30 rows used")
+    expect(user("#status")).not_to_contain_text("Reading")
 
 
 def test_dropping_and_pasting(visit):
@@ -92,7 +107,9 @@ def test_a_file_is_shared_only_after_a_yes_and_until_it_is_revoked(visit):
 def test_the_command_opens_a_file(visit, tmp_path):
     (tmp_path / "lab.csv").write_text(GERMAN)
     with Server([sys.executable, "app.py", tmp_path / "lab.csv"]) as server:
-        visit(url=server.url).reads(LINE)
+        user = visit(url=server.url)
+        user.reads(LINE)
+        user.page.close()
 
 
 def test_a_file_past_the_limit_is_refused_unsent(visit):
@@ -102,3 +119,4 @@ def test_a_file_past_the_limit_is_refused_unsent(visit):
         user.reads("larger than the limit of 0.001 MB", "#status")
         user.reads("y = 32.10 + 9.511 x")
         assert not [url for url in user.requests if "upload/" in url]
+        user.page.close()
