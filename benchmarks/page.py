@@ -137,8 +137,8 @@ def _wiggle(page, x, y, reach, moves):
     page.mouse.move(x, y)
     page.mouse.down()
     before, began = page.evaluate("drawn"), time.perf_counter()
-    for sweep in range(moves // 10):
-        page.mouse.move(x + reach * (-1) ** sweep, y, steps=10)
+    for sweep in range(moves // 5):
+        page.mouse.move(x + reach * (-1) ** sweep, y, steps=5)
     return (page.evaluate("drawn") - before) / (time.perf_counter() - began)
 
 
