@@ -159,7 +159,8 @@ def _notice(found: list[lsq.Run]) -> str:
     if len(arrived) > 1:
         parts.append(f"{METHODS[arrived[-1].method].label} took {arrived[-1].evaluations:,}")
     if failed:
-        parts.append(f"{' and '.join(failed)} did not get there")
+        names = " and ".join(filter(None, [", ".join(failed[:-1]), failed[-1]]))
+        parts.append(f"{names} did not get there")
     if len(arrived) + len(failed) < len(found):
         parts.append("long runs finish when you let go" if parts else "Long runs finish when you let go")
     return "; ".join(parts) + "."
