@@ -21,14 +21,14 @@ def column_number(letters: str) -> int:
     return sum((ord(letter) - ord("A") + 1) * 26**place for place, letter in enumerate(letters.upper()[::-1]))
 
 
-def restore_percentages(archive: zipfile.ZipFile, sheet: str, first_column: int, grid: Grid) -> list[int]:
-    """Scale each column whose first numbers are mostly shown as percentages, and return their positions.
+def restore_percentages(archive: zipfile.ZipFile, sheet: str, first_column: int, grid: Grid) -> bool:
+    """Scale each column whose first numbers are mostly shown as percentages, and say if there was one.
 
     A column is scaled whole, so a few cells that missed the formatting stay in proportion.
     """
     styles = _percent_styles(archive)
     if not styles:
-        return []
+        return False
     examined = {
         (line, first_column + position): position
         for position, numbers in grid.stored.items()
@@ -41,11 +41,11 @@ def restore_percentages(archive: zipfile.ZipFile, sheet: str, first_column: int,
         if style in styles and place in examined
     )
     totals = Counter(examined.values())
-    positions = sorted(position for position, count in shown.items() if 2 * count > totals[position])
+    positions = [position for position, count in shown.items() if 2 * count > totals[position]]
     for position in positions:  # in decimal, since 0.07 * 100 is not 7
         shifted = [float(Decimal(repr(number)).scaleb(2)) for number in grid.stored[position].tolist()]
         grid.stored[position] = np.array(shifted)
-    return positions
+    return bool(positions)
 
 
 def _percent_styles(archive: zipfile.ZipFile) -> set[str]:

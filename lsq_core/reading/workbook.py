@@ -48,13 +48,13 @@ def read_workbook(
             limits.check_shape(sheet.height - HEAD_ROWS, sheet.width)
             grid = _cells(sheet, layout)
             first_column = (sheet.start or (0, 0))[1] + 1
-        percentages = restore_percentages(archive, sheet.name, first_column, grid)
+        has_percentages = restore_percentages(archive, sheet.name, first_column, grid)
     except _DAMAGE as error:
         raise InputError(f"The workbook is damaged or incomplete. {_SAVE_AGAIN}") from error
     report.notes.append(
         f"Sheet: {quoted(sheet.name)}" + (f", one of {len(names)}." if len(names) > 1 else ".")
     )
-    if percentages:
+    if has_percentages:
         report.notes.append("Columns formatted as percentages were read as shown: 42.1% is 42.1.")
     return layout, grid, replace(options, sheet=sheet.name, separator=None, encoding=None), names
 

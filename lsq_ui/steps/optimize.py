@@ -65,9 +65,9 @@ def _iterations_in_a_frame(problem: lsq.Problem, method: str) -> int:
     return (1_200 if method == "gradient-descent" else 260) // problem.p
 
 
-def _run(context: Context, method: str) -> lsq.Run:
+def _run(context: Context, method: str, leaving: tuple[float, ...]) -> lsq.Run:
     """In a drag, a long run is shown as far as it has come."""
-    scene, study, leaving = context.scene, context.study, start(context)
+    scene, study = context.scene, context.study
     options: dict[str, Any] = {}
     if method == "brent":
         options["interval"] = scene.interval
@@ -83,7 +83,8 @@ def _run(context: Context, method: str) -> lsq.Run:
 
 
 def runs(context: Context) -> list[lsq.Run]:
-    return [_run(context, method) for method in chosen_methods(context)]
+    leaving = start(context)
+    return [_run(context, method, leaving) for method in chosen_methods(context)]
 
 
 def _drawn(run: lsq.Run) -> np.ndarray:
