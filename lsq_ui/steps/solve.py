@@ -34,7 +34,8 @@ class Attempt:
     values: Array
     ssq: float
     seconds: float
-    failure: str = ""
+    no_answer: str = ""  # why there is none
+    failed: bool = False
 
 
 def _formula(context: Context) -> str:
@@ -91,6 +92,7 @@ def _compare(context: Context) -> str:
             run.ssq,
             run.seconds,
             "" if run.converged else run.reason,
+            run.failed,
         )
         for run in optimize.runs(context)
     ]
