@@ -6,7 +6,6 @@ import mimetypes
 import threading
 import time
 from functools import cache
-from pathlib import Path
 from typing import Any
 
 from dash import ALL, ClientsideFunction, Dash, Input, State
@@ -25,6 +24,7 @@ from lsq_ui.routes import add_refusals, view_routes
 from lsq_ui.scene.settings import STEP_LABELS
 from lsq_ui.share import add_share_callback
 from lsq_ui.tours import Tours
+from lsq_ui.uploads.handover import Handover
 from lsq_ui.uploads.routes import upload_routes
 from lsq_ui.uploads.store import StoreUnavailable
 
@@ -37,7 +37,7 @@ _INDEX = """<!DOCTYPE html>
 </html>"""
 
 
-def create_app(config: Config | None = None, opening_file: Path | None = None) -> Dash:
+def create_app(config: Config | None = None, handover: Handover | None = None) -> Dash:
     config = config or Config()
     # Matrices here are small and requests are many, so BLAS threads would only fight over the cores.
     threadpool_limits(1)
@@ -55,7 +55,7 @@ def create_app(config: Config | None = None, opening_file: Path | None = None) -
         assets_folder=str(serving.ASSETS),
         assets_url_path=assets,
         include_assets_files=False,
-        index_string=_INDEX.replace("HEAD", _head(config.url_prefix, assets, bool(opening_file))),
+        index_string=_INDEX.replace("HEAD", _head(config.url_prefix, assets)),
         health_endpoint="healthz",
         compress=False,
     )
@@ -70,7 +70,7 @@ def create_app(config: Config | None = None, opening_file: Path | None = None) -
     add_share_callback(app, config)
     for routes in (
         view_routes(library, tours, pacer),
-        upload_routes(library, opening_file),
+        upload_routes(library, handover),
         export_routes(library, pacer),
         serving.plotly_route(),
     ):
@@ -86,7 +86,7 @@ def create_app(config: Config | None = None, opening_file: Path | None = None) -
     return app
 
 
-def _head(prefix: str, assets: str, has_opening_file: bool) -> str:
+def _head(prefix: str, assets: str) -> str:
     def addresses(pattern: str) -> list[str]:
         return [
             f"{prefix}{assets}/{path.relative_to(serving.ASSETS).as_posix()}"
@@ -95,8 +95,7 @@ def _head(prefix: str, assets: str, has_opening_file: bool) -> str:
 
     return "".join(
         [
-            f'<meta name="lsq" data-root="{prefix}" data-plotly="{serving.PLOTLY_ADDRESS}"',
-            " data-opening-file>" if has_opening_file else ">",
+            f'<meta name="lsq" data-root="{prefix}" data-plotly="{serving.PLOTLY_ADDRESS}">',
             *(f'<link rel="icon" href="{address}">' for address in addresses("icon.svg")),
             *(f'<link rel="stylesheet" href="{address}">' for address in addresses("*.css")),
             *(f'<link rel="modulepreload" href="{address}">' for address in addresses("*.js")),

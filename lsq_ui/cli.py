@@ -14,11 +14,14 @@ from pydantic import ValidationError
 from lsq_core import InputError, datasets
 from lsq_ui.application import create_app
 from lsq_ui.config import Config
+from lsq_ui.uploads.handover import Handover
 
 
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="lsq-explorer", description="Serve Least Squares Explorer.")
-    parser.add_argument("file", nargs="?", type=Path, help="a CSV, TSV, TXT, DAT or xlsx file to open")
+    parser.add_argument(
+        "file", nargs="?", type=Path, help="a CSV, TSV, TXT, DAT, xlsx, xls or ods file to open"
+    )
     parser.add_argument(
         "--host", help="the address to listen on; 0.0.0.0 serves the room (default 127.0.0.1)"
     )
@@ -57,7 +60,8 @@ def main() -> None:
     if arguments.fetch:
         return _fetch(config)
 
-    app = create_app(config, arguments.file)
+    handover = Handover(arguments.file) if arguments.file else None
+    app = create_app(config, handover)
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)
     try:
         server = waitress.create_server(
@@ -73,6 +77,9 @@ def main() -> None:
     print(f"Least Squares Explorer is at {address}  (Ctrl+C stops it)", flush=True)
     if serves_all:
         print(f"Others on your network can open http://{_network_address()}{tail}", flush=True)
+    if handover:
+        address += handover.fragment
+        print(f"This address opens {handover.path.name}, once: {address}", flush=True)
     if sys.stdout.isatty() and not arguments.no_browser:
         threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()
     return server.run()

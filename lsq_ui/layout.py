@@ -70,7 +70,10 @@ def _section(name: str, title: str, *more: Component) -> Component:
 
 
 def _sidebar(config: Config) -> Component:
-    limits = f"CSV, TSV, TXT, DAT or xlsx, up to {config.max_upload_mb:g} MB and {config.max_rows:,} rows"
+    limits = (
+        f"CSV, TSV, TXT, DAT, xlsx, xls or ods, up to {config.max_upload_mb:g} MB "
+        f"and {config.max_rows:,} rows"
+    )
     upload = html.Div(
         [_command("Open your file…", "choose-file", title=limits), html.Span("or drop, or paste")],
         id="upload",

@@ -1,11 +1,10 @@
 // Ways in for a file: the button, a drop, a paste, or the command line. It is sent once, as it is.
 
-import { byId, commands, element, on, postOrExplain, setHtml, site } from "./dom.js";
+import { byId, commands, element, on, postOrExplain, setHtml, site, whenFound } from "./dom.js";
 import { commit, keys, open } from "./session.js";
 import { clear, say, warn } from "./status.js";
 
-const picker = element("input", { type: "file", hidden: true, accept: ".csv,.tsv,.txt,.dat,.xlsx,text/*" });
-const opensFile = "openingFile" in site && !location.search;
+const picker = element("input", { type: "file", hidden: true, accept: ".csv,.tsv,.txt,.dat,.xlsx,.xls,.ods,text/*" });
 let cancelSending = null;
 let unsettled = null; // a file that waits for the user's answer, and the edit that will show it
 
@@ -60,7 +59,7 @@ async function readAgain({ dataset, value }) {
   const { key, edit } = unsettled ?? { key: keys.upload, edit: ["read_again", ""] };
   say("file", "Reading the file again…", { progress: null });
   try {
-    const response = await postOrExplain("upload/again", { key, changes: { [dataset.option]: value.trim() } });
+    const response = await postOrExplain("upload/again", { key, changes: { [dataset.option]: value } });
     clear("file");
     receive(await response.json(), edit);
   } catch (error) {
@@ -69,15 +68,22 @@ async function readAgain({ dataset, value }) {
   }
 }
 
-export async function startFiles() {
+export function startFiles() {
   byId("upload").append(picker);
   byId("file-dialog").addEventListener("close", () => {
     discard(unsettled?.key);
     unsettled = null;
     for (const form of document.querySelectorAll("form.options")) form.reset();
   });
-  if (!opensFile) return;
-  const receipt = await postOrExplain("upload/opening", {}).then((response) => response.json(), (error) => warn("file", error.message));
+}
+
+/** The command line hands its file over by a secret in the address, which works once. */
+export async function claimFile() {
+  const key = location.hash.match(/^#open=(.*)/)?.[1];
+  if (!key) return;
+  history.replaceState(null, "", location.pathname + location.search);
+  await whenFound(() => byId("page"));
+  const receipt = await postOrExplain("upload/opening", { key }).then((response) => response.json(), (error) => warn("file", error.message));
   if (receipt?.key) receive(receipt, ["data", "upload"]);
 }
 

@@ -2,14 +2,17 @@
 
 import { showLetters, showPresenting } from "./classroom.js";
 import { byId, commands, on, whenFound } from "./dom.js";
-import { startFiles } from "./files.js";
+import { claimFile, startFiles } from "./files.js";
 import "./gestures/picking.js";
 import { restoreControls, showReply } from "./page.js";
 import { commit, listeners, open } from "./session.js";
 import "./sharing.js";
 import { showStatus } from "./status.js";
 
-const openAddress = () => open(location.search + location.hash);
+function openAddress() {
+  claimFile();
+  open(location.search + location.hash);
+}
 
 // The first question goes out while Dash is still building the layout.
 let early = null;

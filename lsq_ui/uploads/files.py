@@ -17,6 +17,7 @@ import lsq_core as lsq
 from lsq_core.reading import AmbiguityError, suggest_axes
 from lsq_ui.config import MEGABYTE, Config
 from lsq_ui.study import Source
+from lsq_ui.uploads.options import from_stored, with_changes
 from lsq_ui.uploads.store import Store
 
 TAG_LENGTH = 8
@@ -85,11 +86,10 @@ class Files:
             self.store.put(f"{record}:{part}", value, seconds)
         return receipt
 
-    def read_again(self, key: str, changes: dict[str, Any]) -> Receipt:
+    def read_again(self, key: str, changes: dict[str, str]) -> Receipt:
         record = record_of(key)
         about = self._about(record)
-        # What suited one sheet says nothing about another.
-        options = lsq.ReadOptions(**({} if "sheet" in changes else about["options"]) | changes)
+        options = with_changes(from_stored(about["options"]), changes)
         return self.add(self._part(record, "raw"), about["name"], options, about)
 
     def remove(self, key: str) -> None:
@@ -160,5 +160,5 @@ def _pack(table: lsq.Table) -> bytes:
 def _unpack(packed: bytes) -> lsq.Table:
     columns = pa.ipc.open_stream(packed).read_all()
     account = orjson.loads(columns.schema.metadata[b"account"])
-    account["assumed"] = lsq.ReadOptions(**account["assumed"])
+    account["assumed"] = from_stored(account["assumed"])
     return lsq.Table(columns.drop_columns("").to_pandas(split_blocks=True), columns[""].to_numpy(), **account)

@@ -1,8 +1,7 @@
 """The upload routes. A file arrives as a raw body, and keys travel only in bodies, never in an address."""
 
-from pathlib import Path
-from typing import Annotated, Any, Literal
-from urllib.parse import unquote, urlsplit
+from typing import Annotated, Any
+from urllib.parse import unquote
 
 from flask import Blueprint, request
 from pydantic import BaseModel, Field
@@ -12,17 +11,15 @@ from lsq_core.reading import CHOICES
 from lsq_ui.library import Library
 from lsq_ui.text import render
 from lsq_ui.uploads.files import Receipt, record_of
-
-_LOOPBACK = ("127.0.0.1", "::1", "localhost")
-Option = Literal["separator", "decimal", "header_row", "encoding", "sheet", "date_order"]
+from lsq_ui.uploads.handover import Handover, claim
 
 
 class Order(BaseModel):
     key: Annotated[str, Field(max_length=100)]
-    changes: dict[Option, Annotated[str, Field(max_length=200)]] = {}
+    changes: dict[str, str] = {}
 
 
-def upload_routes(library: Library, opening_file: Path | None) -> Blueprint:
+def upload_routes(library: Library, handover: Handover | None) -> Blueprint:
     routes, files = Blueprint("upload", __name__, url_prefix="upload"), library.files
 
     def answer(receipt: Receipt) -> dict[str, Any]:
@@ -40,21 +37,14 @@ def upload_routes(library: Library, opening_file: Path | None) -> Blueprint:
 
     @routes.post("/opening")
     def opening() -> dict[str, Any]:
-        """The file named on the command line, for this computer's own browser alone."""
-        # The name is checked too, since another site could point its own at this computer.
-        is_local = request.remote_addr in _LOOPBACK and urlsplit(request.host_url).hostname in _LOOPBACK
-        if opening_file and is_local and request.is_json:
-            return answer(files.add(opening_file.read_bytes(), opening_file.name, lsq.ReadOptions()))
-        return {}
+        order = Order.model_validate_json(request.get_data())
+        with claim(handover, order.key) as path:
+            return answer(files.add(path.read_bytes(), path.name, lsq.ReadOptions()))
 
     @routes.post("/again")
     def again() -> dict[str, Any]:
         order = Order.model_validate_json(request.get_data())
-        changes = {
-            str(option): int(text) if option == "header_row" and text.isdecimal() else text or None
-            for option, text in order.changes.items()
-        }
-        return answer(files.read_again(order.key, changes))
+        return answer(files.read_again(order.key, order.changes))
 
     @routes.post("/remove")
     def remove() -> dict[str, Any]:

@@ -108,7 +108,8 @@ def test_the_command_opens_a_file(visit, tmp_path):
     (tmp_path / "lab.csv").write_text(GERMAN)
     with Server([sys.executable, "app.py", tmp_path / "lab.csv"]) as server:
         user = visit(url=server.url)
-        user.reads(LINE)
+        user.reads("30 rows used")
+        user.open(re.search(r"once: (\S+)", server.log)[1]).reads(LINE)
         user.page.close()
 
 

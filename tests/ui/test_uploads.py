@@ -6,6 +6,7 @@ import pytest
 
 from lsq_ui.application import create_app
 from lsq_ui.config import Config
+from lsq_ui.uploads.handover import Handover
 from lsq_ui.uploads.store import open_store
 from tests.harness import redis_server
 
@@ -106,9 +107,18 @@ def test_redis_holds_counts_and_expires_bytes():
         assert (store.get("kept"), store.get("brief"), store.bytes_used()) == (b"12345", None, 5)
 
 
-def test_the_commands_file_goes_only_to_this_computer(tmp_path):
+def test_the_commands_file_goes_once_to_the_holder_of_its_secret(tmp_path):
     (tmp_path / "lab.csv").write_text(FILE)
-    client = create_app(Config(cache_dir=tmp_path), tmp_path / "lab.csv").server.test_client()
-    assert "key" in client.post("/upload/opening", json={}).json
-    assert client.post("/upload/opening", json={}, headers={"Host": "example.org"}).json == {}
-    assert client.post("/upload/opening", json={}, environ_base={"REMOTE_ADDR": "192.0.2.7"}).json == {}
+    handover = Handover(tmp_path / "lab.csv")
+    client = create_app(Config(cache_dir=tmp_path), handover).server.test_client()
+    secret = handover.fragment.removeprefix("#open=")
+
+    def claim(key):
+        return client.post("/upload/opening", json={"key": key}).json
+
+    assert all("key" not in claim(wrong) for wrong in ("", "é", secret[:-1]))
+    (tmp_path / "lab.csv").rename(tmp_path / "moved.csv")
+    assert "lab.csv cannot be opened" in claim(secret)["refused"]
+    (tmp_path / "moved.csv").rename(tmp_path / "lab.csv")
+    assert "key" in claim(secret)
+    assert "only once" in claim(secret)["refused"]
