@@ -7,6 +7,7 @@ import numpy as np
 from lsq_core.columns import Column
 from lsq_core.common import Array, blocks
 from lsq_core.errors import InputError
+from lsq_core.formula import symmetry
 from lsq_core.formula.evaluation import failure, fill_slopes, node_values
 from lsq_core.formula.parser import FormulaError, parse
 from lsq_core.formula.source import write
@@ -46,8 +47,7 @@ class Formula:
 
     @property
     def predictor_count(self) -> int:
-        """How many columns it needs: the number of its last predictor."""
-        return 1 + max((node.value for node in self.tree.nodes if node.kind == "x"), default=0)
+        return self.tree.predictor_count
 
     @property
     def program(self) -> list[list]:
@@ -104,6 +104,16 @@ class Formula:
     def find_start(self, x: Sequence[Array], y: Array) -> Array:
         """Parameters near the best fit, from the data alone. The same data give the same start."""
         return search_start(self, x, y)
+
+    def plainest(self, values: Array) -> Array:
+        """The same curve with positive amplitudes, widths and frequencies where it allows them."""
+        return symmetry.plainest(self.tree, np.asarray(values, dtype=float))
+
+    def nearest_equivalent(self, values: Array, reference: Array) -> Array:
+        """The same curves, by the signs, turns of phase and order of terms that lie nearest `reference`."""
+        return symmetry.nearest_equivalent(
+            self.tree, np.asarray(values, dtype=float), np.asarray(reference, dtype=float)
+        )
 
     def trouble(self, values: Array, x: Sequence[Array]) -> str | None:
         """The first thing that is not finite, as in “takes the log of zero at x = 0”."""

@@ -21,6 +21,18 @@ class Tree:
     predictors: tuple[str, ...]
     text: str  # without a leading “y =”
 
+    @property
+    def predictor_count(self) -> int:
+        """How many columns it needs: the number of its last predictor."""
+        return 1 + max((node.value for node in self.nodes if node.kind == "x"), default=0)
+
+    def subtree(self, place: int) -> tuple[Node, ...]:
+        """A node and all below it, which in postfix order stand just before it."""
+        first = place
+        while self.nodes[first].operands:
+            first = self.nodes[first].operands[0]
+        return self.nodes[first : place + 1]
+
 
 class Operation(NamedTuple):
     compute: Callable[..., Any]
