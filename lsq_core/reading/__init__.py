@@ -5,6 +5,7 @@ out what is not data, and `columns` turns the rest into numbers, dates and text.
 """
 
 from lsq_core.reading.axes import suggest_axes
+from lsq_core.reading.error_bars import error_columns, means_error_bars
 from lsq_core.reading.options import CHOICES, ENCODINGS, AmbiguityError, Limits, ReadOptions
 from lsq_core.reading.table import Table, read_table
 
@@ -15,6 +16,8 @@ __all__ = [
     "Limits",
     "ReadOptions",
     "Table",
+    "error_columns",
+    "means_error_bars",
     "read_table",
     "suggest_axes",
 ]

@@ -10,6 +10,16 @@ from lsq_core.reading.cells import Kind, is_comment, kind_of
 
 HEAD_ROWS = 1_000  # the table must start within this many lines, comments aside
 MAX_LISTED_RANGES = 1_000
+# Reasons to leave out a line that is no row of the table.
+NOT_ROWS = {
+    "blank",
+    "title",
+    "comment",
+    "units or second header",
+    "repeated header",
+    "footnote",
+    "another table",
+}
 
 
 @dataclass
@@ -95,6 +105,7 @@ class Report:
     notes: list[str] = field(default_factory=list)
     left_out: list[tuple[int, int, str]] = field(default_factory=list)
     strays: dict[str, list[tuple[int, str]]] = field(default_factory=dict)
+    unlisted: dict[str, int] = field(default_factory=dict)
 
     def leave_out(self, lines: np.ndarray | list[int], reason: str) -> None:
         lines = np.asarray(lines)
@@ -105,7 +116,7 @@ class Report:
         listed = zip(firsts[:MAX_LISTED_RANGES].tolist(), lasts.tolist(), strict=False)
         self.left_out += [(first, last, reason) for first, last in listed]
         if len(firsts) > MAX_LISTED_RANGES:
-            self.notes.append(f"{len(lines):,} lines were left out ({reason}); only the first are listed.")
+            self.unlisted[reason] = int(np.sum(lines >= firsts[MAX_LISTED_RANGES]))
 
 
 def quoted(text: str) -> str:

@@ -1,6 +1,7 @@
 """The reader's entry point."""
 
-from dataclasses import dataclass, replace
+from collections import Counter
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import numpy as np
@@ -9,7 +10,7 @@ import pyarrow as pa
 
 from lsq_core.errors import InputError
 from lsq_core.reading.columns import build_frame
-from lsq_core.reading.grid import Layout, Report
+from lsq_core.reading.grid import NOT_ROWS, Layout, Report
 from lsq_core.reading.options import Limits, ReadOptions
 from lsq_core.reading.rows import keep_observations
 from lsq_core.reading.text import read_text
@@ -27,6 +28,15 @@ class Table:
     sheets: list[str]
     left_out: list[tuple[int, int, str]]  # first line, last line, reason
     strays: dict[str, list[tuple[int, str]]]  # by column: line and text of words among numbers or dates
+    unlisted: dict[str, int] = field(default_factory=dict)  # by reason, lines that `left_out` has no room for
+
+    @property
+    def dropped(self) -> dict[str, int]:
+        """How many of the table's rows were left out, by reason. Titles, headers and blanks are not rows."""
+        counts = Counter(self.unlisted)
+        for first, last, reason in self.left_out:
+            counts[reason] += last - first + 1
+        return {reason: count for reason, count in counts.items() if reason not in NOT_ROWS}
 
 
 def read_table(
@@ -60,6 +70,7 @@ def read_table(
         sheets,
         sorted(report.left_out),
         report.strays,
+        report.unlisted,
     )
 
 

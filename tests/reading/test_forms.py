@@ -77,6 +77,12 @@ def test_every_line_is_accounted_for():
         (12, "totals"),
         (13, "footnote"),
     ]
+    assert sum(table.dropped.values()) == 2
+
+
+def test_dropped_rows_are_counted_past_those_listed():
+    table = read("x,y\n" + "1,2\n2,3\n3,5\n4,5,6\n" * 1_200 + "5,7\n")
+    assert table.dropped == {"more values than the table has columns": 1_200}
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
