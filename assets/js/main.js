@@ -2,6 +2,7 @@
 
 import { showLetters, showPresenting } from "./classroom.js";
 import { byId, commands, on, whenFound } from "./dom.js";
+import "./exports.js";
 import { claimFile, startFiles } from "./files.js";
 import "./gestures/picking.js";
 import { restoreControls, showReply } from "./page.js";

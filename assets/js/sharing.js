@@ -1,13 +1,12 @@
-// The Share and Export dialogs.
+// The Share dialog.
 
-import { byId, commands, download, on, postOrExplain } from "./dom.js";
+import { byId, commands, postOrExplain } from "./dom.js";
 import { current } from "./page.js";
-import { Plot, plots } from "./plots/plot.js";
-import { addressWith, credentials, keys, peek } from "./session.js";
+import { addressWith, credentials, keys } from "./session.js";
 import { warn } from "./status.js";
 
 const usesOwnFile = () => Boolean(current?.file) && !credentials().shared;
-const sharedAddress = () => (usesOwnFile() ? addressWith(keys.shared ?? "") : addressWith());
+export const sharedAddress = () => (usesOwnFile() ? addressWith(keys.shared ?? "") : addressWith());
 
 function showShare() {
   const needsConsent = usesOwnFile() && !keys.shared;
@@ -29,33 +28,6 @@ async function changeSharing(path) {
     warn("file", error.message);
   }
 }
-
-/** The plots on screen, then those of the Grid and Check steps that differ from them. */
-async function reportPlots() {
-  const others = [[["step", "grid"]], [["step", "check"], ["tab", ""]]];
-  const chosen = current.coarse ? [] : [...plots.values()];
-  for (const edits of current.coarse ? [[], ...others] : others) {
-    for (const figure of Object.values((await peek(edits)).areas).flatMap((area) => area.plots)) {
-      const repeats = ({ figure: { id, alt } }) => id === figure.id && (id === "scatter" || alt === figure.alt);
-      if (!chosen.some(repeats)) chosen.push(Plot.offPage(figure));
-    }
-  }
-  return Promise.all(chosen.map(async (plot) => ({ alt: plot.figure.alt, svg: await plot.image("svg") })));
-}
-
-on("click", "[data-export]", async ({ dataset: { export: kind } }) => {
-  const note = byId("export-note");
-  note.textContent = "Preparing…";
-  try {
-    const extras = kind === "report" ? { address: sharedAddress(), plots: await reportPlots() } : {};
-    const response = await postOrExplain(`export/${kind}`, { ...credentials(), ...extras });
-    const name = response.headers.get("Content-Disposition").split("filename=")[1];
-    download(await response.blob(), name);
-    note.textContent = `Saved ${name}.`;
-  } catch (error) {
-    note.textContent = error.message ?? "That could not be exported.";
-  }
-});
 
 Object.assign(commands, {
   share() {

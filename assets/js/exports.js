@@ -1,0 +1,82 @@
+// The Export dialog.
+
+import { byId, download, on, postOrExplain } from "./dom.js";
+import { current } from "./page.js";
+import { Plot, plots } from "./plots/plot.js";
+import { credentials, peek } from "./session.js";
+import { sharedAddress } from "./sharing.js";
+
+const NEWLINE = 10;
+const CUT_OFF = "The connection was lost, so nothing was saved. Try again.";
+
+/** The plots on screen, then those of the Grid and Check steps that differ from them. */
+async function reportPlots() {
+  const others = [[["step", "grid"]], [["step", "check"], ["tab", ""]]];
+  const chosen = current.coarse ? [] : [...plots.values()];
+  for (const edits of current.coarse ? [[], ...others] : others) {
+    for (const figure of Object.values((await peek(edits)).areas).flatMap((area) => area.plots)) {
+      const repeats = ({ figure: { id, alt } }) => id === figure.id && (id === "scatter" || alt === figure.alt);
+      if (!chosen.some(repeats)) chosen.push(Plot.offPage(figure));
+    }
+  }
+  return Promise.all(chosen.map(async (plot) => ({ alt: plot.figure.alt, svg: await plot.image("svg") })));
+}
+
+async function* pieces(response) {
+  const reader = response.body.getReader();
+  try {
+    for (let piece = await reader.read(); !piece.done; piece = await reader.read()) yield piece.value;
+  } catch {
+    throw new Error(CUT_OFF);
+  }
+}
+
+/** A long export sends lines of progress. Then comes a refusal, or a line about the file and its bytes. */
+async function fileAfterProgress(response, report) {
+  const decoder = new TextDecoder();
+  const content = [];
+  let line = "";
+  let message = {};
+  for await (let piece of pieces(response)) {
+    while (!message.name && piece.length) {
+      const end = piece.includes(NEWLINE) ? piece.indexOf(NEWLINE) + 1 : piece.length;
+      line += decoder.decode(piece.subarray(0, end), { stream: true });
+      piece = piece.subarray(end);
+      if (!line.endsWith("\n")) break;
+      message = JSON.parse(line);
+      line = "";
+      if (message.refused) throw new Error(message.refused);
+      report(message);
+    }
+    content.push(piece);
+  }
+  const file = new File(content, message.name, { type: message.type });
+  if (file.size !== message.size) throw new Error(CUT_OFF);
+  return file;
+}
+
+async function fileAtOnce(response) {
+  const content = [];
+  for await (const piece of pieces(response)) content.push(piece);
+  const name = response.headers.get("Content-Disposition").split("filename=")[1];
+  return new File(content, name, { type: response.headers.get("Content-Type") });
+}
+
+on("click", "[data-export]", async ({ dataset: { export: kind } }) => {
+  const note = byId("export-note");
+  function report({ waiting }) {
+    const text = waiting ? "Waiting for other long jobs on the server…" : "Preparing…";
+    if (note.textContent !== text) note.textContent = text; // or a screen reader would repeat it
+  }
+  report({});
+  try {
+    const extras = kind === "report" ? { address: sharedAddress(), plots: await reportPlots() } : {};
+    const response = await postOrExplain(`export/${kind}?progress`, { ...credentials(), ...extras });
+    const isReady = response.headers.has("Content-Disposition");
+    const file = await (isReady ? fileAtOnce(response) : fileAfterProgress(response, report));
+    download(file, file.name);
+    note.textContent = `Saved ${file.name}.`;
+  } catch (error) {
+    note.textContent = error.message ?? "That could not be exported.";
+  }
+});
