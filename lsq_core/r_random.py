@@ -12,6 +12,8 @@ from lsq_core.errors import InputError
 
 MAX_SEED = 2**31 - 1
 _TO_UNIT = 2.3283064365386963e-10
+_BITS_A_DRAW = 16  # all that `sample` takes from each uniform
+_TRIES_AT_ONCE = 16_384  # so that they stay in the cache
 
 
 @lru_cache(maxsize=512)
@@ -42,3 +44,21 @@ class RRandom:
     def rnorm(self, count: int) -> Array:
         uniform = self.runif(2 * count)
         return ndtri((np.floor(2**27 * uniform[::2]) + uniform[1::2]) / 2**27)
+
+    def sample(self, n: int, count: int) -> NDArray[np.int64]:
+        """`sample(n, count, replace = TRUE) - 1` in R 3.6 or later: random bits, redrawn until below n."""
+        bits = (n - 1).bit_length()
+        draws_a_try = bits // _BITS_A_DRAW + 1
+        rows, filled = np.empty(count, dtype=np.int64), 0
+        while filled < count:
+            # Never more tries than are still needed, so the stream is left where R leaves it.
+            tries = min(count - filled, _TRIES_AT_ONCE)
+            pieces = self._twister.random_raw((tries, draws_a_try)).view(np.int64) >> _BITS_A_DRAW
+            joined = pieces[:, 0]
+            for piece in pieces.T[1:]:
+                joined = (joined << _BITS_A_DRAW) | piece
+            joined &= (1 << bits) - 1
+            kept = joined.compress(joined < n)
+            rows[filled : filled + len(kept)] = kept
+            filled += len(kept)
+        return rows

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy.special import bdtr
 
 from lsq_core.common import EPSILON, Array, blocks, lazy
 from lsq_core.descent import descend, inverse_cholesky, robust_step
@@ -18,11 +19,13 @@ from lsq_core.fitting import Fit
 from lsq_core.formula import Formula
 from lsq_core.formula.structure import linear_parameters
 from lsq_core.grid import MAX_EVALUATIONS, REFIT_COST
+from lsq_core.r_random import RRandom
 from lsq_core.work import checkpoint
 
 MAX_SAMPLES = 100_000
 _BLOCK_VALUES = 131_072
 _MAX_PRODUCTS = 8_000_000
+_BEYOND_CHANCE = 0.001  # how often sound intervals are said to fall short
 _SINGULAR = 1e-11  # a pivot's least share of its column
 
 # For some samples: their values, their SSQs, and their reaches (see `Fit.reach`).
@@ -53,6 +56,19 @@ class Samples:
         half_widths = math.sqrt(self.fit.critical_rise(level)) * self.errors + rounding
         return np.abs(self.values - np.asarray(truth, dtype=float)) <= half_widths
 
+    def fall_short(self, truth: ArrayLike, level: float = 0.95) -> np.ndarray:
+        """By parameter, whether fewer intervals hold the truth than chance can explain at this level."""
+        return bdtr(self.caught(truth, level).sum(axis=0), self.fitted.sum(), level) < _BEYOND_CHANCE
+
+    @property
+    def extremes(self) -> Array:
+        """The least and greatest of each parameter, of shape (p, 2)."""
+        return np.column_stack([np.fmin.reduce(self.values), np.fmax.reduce(self.values)])
+
+    def has_tails(self, level: float = 0.95) -> bool:
+        """Whether there are enough samples for one to lie beyond each end of their middle share."""
+        return round(self.fitted.sum() * (1 - level), 6) >= 2
+
     def percentiles(self, level: float = 0.95) -> Array:
         """The middle share `level` of the fitted samples, of shape (p, 2), as from R's `quantile`."""
         if not 0 < level < 1:
@@ -69,29 +85,29 @@ def sample_again(fit: Fit, draw: Callable[[int], Array], count: int) -> Samples:
 
 
 def bootstrap(fit: Fit, count: int, seed: float) -> Samples:
-    """Fit n rows drawn with replacement. A longer run with the same seed begins with the shorter one."""
-    if not math.isfinite(seed):
-        raise InputError("The seed must be a finite number.")
-    sampler, n = _Sampler(fit, count), fit.n
-    random = np.random.default_rng(int(seed) % 2**64)
+    """Fit n rows drawn with replacement: those of R's `set.seed(seed)`, then `sample(n, replace = TRUE)`.
+
+    A longer run with the same seed begins with the shorter one.
+    """
+    sampler, n, random = _Sampler(fit, count), fit.n, RRandom(seed)
 
     def solve(size: int) -> Solved:
+        rows = random.sample(n, size * n).reshape(size, n)
         if fit.problem.is_quadratic:
-            return sampler.solve_counted(_counts(random, n, size))
-        rows = np.sort(random.integers(n, size=(size, n)))  # in order, so that look-ups stay in the cache
+            return sampler.solve_counted(_counts(rows))
+        rows.sort()  # so that look-ups stay in the cache
         return sampler.solve(np.broadcast_to(fit.problem.y, rows.shape), rows)
 
     return sampler.collect(solve)
 
 
-def _counts(random: np.random.Generator, n: int, size: int) -> Iterator[tuple[slice, Array]]:
+def _counts(rows: np.ndarray) -> Iterator[tuple[slice, Array]]:
     """How often each row is drawn in each sample. A long sample comes in blocks that stay in the cache."""
-    parts = list(blocks(n, _BLOCK_VALUES // 4)) if n > _BLOCK_VALUES // 2 else [slice(0, n)]
-    lengths = [part.stop - part.start for part in parts]
-    shares = random.multinomial(n, np.divide(lengths, n)) if len(parts) > 1 else [n]
-    for part, length, share in zip(parts, lengths, shares, strict=True):
-        rows = random.integers(length, size=(size, share)) + length * np.arange(size)[:, None]
-        yield part, np.bincount(rows.ravel(), minlength=size * length).reshape(size, length).astype(float)
+    size, n = rows.shape
+    rows += n * np.arange(size)[:, None]
+    counts = np.bincount(rows.ravel(), minlength=size * n).reshape(size, n)
+    for part in blocks(n, _BLOCK_VALUES // 4 if n > _BLOCK_VALUES // 2 else n):
+        yield part, counts[:, part].astype(float)
 
 
 class _Sampler:

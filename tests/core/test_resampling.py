@@ -5,6 +5,7 @@ import pytest
 import lsq_core as lsq
 from lsq_core import resampling
 from lsq_core.curves import CURVES
+from lsq_core.r_random import RRandom
 from lsq_core.resampling import bootstrap, sample_again
 from lsq_core.simulation import Simulation
 from lsq_core.work import watched_by
@@ -41,7 +42,7 @@ def test_samples_equal_separate_fits(model, options):
 @pytest.mark.parametrize("model", [lsq.Polynomial(2), DECAY])
 def test_the_bootstrap_equals_separate_fits(model, options):
     fit = lsq.fit(lsq.Problem(DATA, model=model, **options))
-    frames = [DATA.iloc[rows] for rows in np.random.default_rng(7).integers(30, size=(4, 30))]
+    frames = [DATA.iloc[rows] for rows in RRandom(7).sample(30, 4 * 30).reshape(4, 30)]
     assert_fitted_one_by_one(bootstrap(fit, 4, seed=7), frames, model=model, **options)
 
 
@@ -77,7 +78,7 @@ def test_a_longer_bootstrap_extends_a_shorter_one_and_reports_progress():
 def test_samples_that_miss_the_only_other_x_fail(options):
     data = pd.DataFrame({"x": [1, 1, 1, 1, 2], "y": [1, 2, 3, 4, 9]})
     samples = bootstrap(lsq.fit(lsq.Problem(data, **options)), 200, 0)
-    one_x = np.ptp(np.random.default_rng(0).integers(5, size=(200, 5)) // 4, axis=1) == 0
+    one_x = np.ptp(RRandom(0).sample(5, 200 * 5).reshape(200, 5) // 4, axis=1) == 0
     np.testing.assert_array_equal(np.isnan(samples.values).all(axis=1), one_x)
     assert samples.failed == one_x.sum()
     assert np.isfinite(samples.percentiles(0.9)).all()
