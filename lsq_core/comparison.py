@@ -4,8 +4,15 @@ import math
 
 import numpy as np
 
-from lsq_core.errors import InputError
-from lsq_core.fitting import AnovaRow, Fit, fit
+from lsq_core.common import Array
+from lsq_core.fitting import AnovaRow, Fit
+from lsq_core.problem import Problem
+from lsq_core.refit import refit
+
+SAME_HEIGHT = 1e-9
+_VANISHED = 1e-12  # a residual, beside y
+OTHER_ROWS = "they use different rows"
+_IMITATION_ROUNDS = 4  # a descent is slow where a parameter has no effect, so it is resumed
 
 
 def aic(model: Fit) -> float:
@@ -21,22 +28,30 @@ def aic(model: Fit) -> float:
     return constant + n * (math.log(model.ssq / n) + 1) + 2 * (problem.p + 1)
 
 
-def are_comparable(first: Fit, second: Fit) -> bool:
-    """Whether both are least-squares fits to the same responses with the same weights."""
+def obstacle(first: Fit, second: Fit) -> str:
+    """Why two fits cannot be compared, or nothing if both are least squares on the same data."""
     a, b = first.problem, second.problem
-    return (
-        a.is_squares
-        and b.is_squares
-        and a.errors_known == b.errors_known
-        and np.array_equal(a.y, b.y)
-        and np.array_equal(a.weigh(a.y * 0 + 1), b.weigh(b.y * 0 + 1))
-    )
+    if not (a.is_squares and b.is_squares):
+        return "AIC and the F test need both fits to be least squares"
+    if a.n != b.n:
+        return OTHER_ROWS
+    if not np.array_equal(a.y, b.y):
+        return "their values of y differ"
+    if a.errors_known != b.errors_known or not np.array_equal(a.weigh(np.ones(a.n)), b.weigh(np.ones(b.n))):
+        return "their weights or error bars differ"
+    return ""
+
+
+def is_lower(height: float, other: float, problem: Problem) -> bool:
+    """Whether a height on this problem's surface lies below the other by more than rounding."""
+    rounding = float(problem.loss.total(_VANISHED * problem.weigh(problem.y)))
+    return other > height * (1 + SAME_HEIGHT) + rounding
 
 
 def nested_test(first: Fit, second: Fit) -> AnovaRow | None:
     """The F test of R's `anova(small, large)`, or None unless one model is a special case of the other."""
     small, large = sorted((first, second), key=lambda model: model.problem.p)
-    if small.df == large.df or not are_comparable(small, large) or not _can_imitate(large, small):
+    if small.df == large.df or obstacle(small, large) or not _can_imitate(large, small):
         return None
     df, gain = small.df - large.df, max(small.ssq - large.ssq, 0.0)
     return AnovaRow("Extra terms", df, gain, gain / df, *large.test(gain, df))
@@ -46,10 +61,25 @@ def _can_imitate(large: Fit, small: Fit) -> bool:
     """Whether the larger model fits a generic curve of the smaller one exactly."""
     nudge = np.random.default_rng(0).uniform(0.5, 1, small.problem.p)
     curve = small.problem.predict(small.values + 0.02 * math.sqrt(small.total_ssq) * small.root @ nudge)
-    try:
-        imitation = fit(large.problem.with_y(curve), large.values) if np.isfinite(curve).all() else None
-    except InputError:
+    if not np.isfinite(curve).all():
         return False
-    return (
-        imitation is not None and imitation.ssq <= 1e-16 * imitation.total_ssq + 1e-28 * imitation.y_squares
-    )
+    problem = large.problem.with_y(curve)
+    exact = 1e-16 * small.total_ssq + 1e-28 * small.y_squares
+    if problem.design:
+        return problem.linear.ssq <= exact
+    # Not `fit`, which refuses just what nesting often means: a term switched off, or two terms alike.
+    values = _imitation_starts(large, small)
+    for _ in range(_IMITATION_ROUNDS):
+        values, heights = refit(problem, values, list(range(problem.p)))
+        if (heights <= exact).any():
+            return True
+        values = values[np.isfinite(heights)]
+    return False
+
+
+def _imitation_starts(large: Fit, small: Fit) -> Array:
+    """The larger fit, as it is and with the smaller's namesakes; each also with one parameter at 0."""
+    own = dict(zip(large.problem.names, large.values, strict=True))
+    borrowed = own | dict(zip(small.problem.names, small.values, strict=True))
+    switches = np.vstack([np.ones(len(own)), 1 - np.eye(len(own))])
+    return np.vstack([switches * [source[name] for name in own] for source in (own, borrowed)])

@@ -5,10 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import ndtri
 
-from lsq_core.common import Array
+from lsq_core.common import Array, lazy
 from lsq_core.fitting import Fit
 
 SHOWN_ROWS = 2_000
+_FULL_LEVERAGE = 1 - 1e-10
 
 
 @dataclass(frozen=True)
@@ -22,11 +23,21 @@ class Diagnostics:
     cooks_distance: Array
     normal_scores: Array  # where each standardized residual would fall in a normal sample
 
+    @lazy
+    def is_lever(self) -> np.ndarray:
+        """Rows of leverage 1. Each alone fixes a parameter, so the fit passes through it whatever its y."""
+        return self.leverage >= _FULL_LEVERAGE
+
+    @lazy
+    def most_influential(self) -> int:
+        """The place of the largest Cook's distance, or of a lever, without which there is no fit at all."""
+        return int(np.where(self.is_lever, np.inf, np.nan_to_num(self.cooks_distance)).argmax())
+
 
 def diagnose(fit: Fit) -> Diagnostics:
     problem = fit.problem
     leverage = fit.prediction_variance(problem.x) * (1 if problem.weights is None else problem.weights)
-    free = np.where((leverage < 1 - 1e-10) & (not fit.is_perfect), 1 - leverage, np.nan)
+    free = np.where((leverage < _FULL_LEVERAGE) & (not fit.is_perfect), 1 - leverage, np.nan)
     standardized = problem.weigh(fit.residuals) / (fit.noise * np.sqrt(free))
     cooks = standardized**2 * leverage / (problem.p * free)
 

@@ -88,8 +88,15 @@ class Grid:
         return np.fmin.reduce(self.rise, axis=others) if others else self.rise
 
     def face(self, most: int) -> "Face":
-        """The first one or two axes, thinned to `most` points a side, at the best of any further axes."""
-        thinned = tuple(slice(None, None, math.ceil(len(axis) / most)) for axis in self.axes[:2])
+        """The first one or two axes, at the best of any further axes.
+
+        They are thinned evenly to `most` points a side, in such a way that the best cell is kept.
+        """
+        strides = [math.ceil(len(axis) / most) for axis in self.axes[:2]]
+        best = np.unravel_index(self.best, self.rise.shape)
+        thinned = tuple(
+            slice(int(k) % stride, None, stride) for k, stride in zip(best, strides, strict=False)
+        )
         axes = tuple(axis[part] for axis, part in zip(self.axes, thinned, strict=False))
         return Face(self, thinned, axes, self.underside(*range(len(axes)))[thinned])
 
@@ -102,6 +109,13 @@ class Face:
     thinned: tuple[slice, ...]
     axes: tuple[Array, ...]
     rise: Array
+
+    @property
+    def best(self) -> int:
+        """The flat index here of the grid's best cell."""
+        place = np.unravel_index(self.grid.best, self.grid.rise.shape)
+        kept = [k // part.step for k, part in zip(place, self.thinned, strict=False)]
+        return int(np.ravel_multi_index(kept, self.rise.shape))
 
     def cells(self) -> Array:
         """All the parameters, one row a cell."""

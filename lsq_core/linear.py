@@ -19,6 +19,7 @@ from lsq_core.work import checkpoint
 _BLOCK_ROWS = 8192
 _COLLINEAR = 1e-10  # share of a column's length that the earlier columns leave unexplained
 _TOLERATED_ERROR = 2e-13
+_NEGLIGIBLE_TERM = 1e-11  # beside y
 
 
 @dataclass(frozen=True)
@@ -53,9 +54,17 @@ def solve_linear(design: Design, x: Sequence[Array], y: Array, weights: Array | 
         values, effects = design.to_raw_exactly(working, remainder), factor @ working
     if ssq <= (EPSILON * lengths[p]) ** 2:
         ssq = 0.0  # what is left is the rounding of y itself
-    return LinearSolution(
-        values, ssq, factor @ design.to_working, design.to_raw @ inverse, effects, working, inverse
-    )
+    raw_factor, root = factor @ design.to_working, design.to_raw @ inverse
+    values = zero_if_rounding(values, root, np.linalg.norm(raw_factor, axis=0), lengths[p])
+    effects = np.where(np.abs(effects) > EPSILON * lengths[p], effects, 0.0)
+    return LinearSolution(values, ssq, raw_factor, root, effects, working, inverse)
+
+
+def zero_if_rounding(values: Array, root: Array, column_lengths: Array, y_length: float) -> Array:
+    """Exactly 0 for a coefficient that the rounding of y could explain, and that the curve does not need."""
+    sizes = np.abs(values)
+    is_rounding = sizes <= EPSILON * y_length * np.hypot.reduce(np.abs(root), axis=1)
+    return np.where(is_rounding & (sizes * column_lengths <= _NEGLIGIBLE_TERM * y_length), 0.0, values)
 
 
 def _triangle(design: Design, x: Sequence[Array], y: Array, weights: Array | None) -> Array:

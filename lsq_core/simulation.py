@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -62,9 +63,13 @@ class Simulation:
 
     def mean(self, x: Array) -> Array:
         """The true curve, with its bend."""
-        low, high = self.x_range
         with np.errstate(all="ignore"):
-            return self.truth(x) + self.flaws.bend * self.sigma * (2 * (x - low) / (high - low) - 1) ** 2
+            return self.truth(x) + self.bend(x)
+
+    def bend(self, x: Any) -> Any:
+        """What curvature adds to the true curve, at an array of x or as a NumPy polynomial in x."""
+        low, high = self.x_range
+        return self.flaws.bend * self.sigma * (2 * (x - low) / (high - low) - 1) ** 2
 
     def sampler(self) -> tuple[Array, Callable[[int], Array]]:
         """x, and a function that draws the next samples of y, one a row. The first is `frame`'s."""

@@ -6,12 +6,16 @@ from collections.abc import Sequence
 import numpy as np
 
 from lsq_core.common import Array, Range
+from lsq_core.comparison import is_lower
 from lsq_core.errors import InputError
 from lsq_core.fitting import Fit
 from lsq_core.grid import Grid
 from lsq_core.losses import Squares
 
 MAX_DIGITS = 15.0
+_FAR_WIDER = 10  # times a first window
+_EXACT_DIGITS = 9  # more than any table shows
+_CLEARLY_LOWER = 1e-6  # beyond what a fit's own tolerance leaves
 
 
 def round_up(size: float) -> float:
@@ -36,6 +40,12 @@ def round_outward(low: float, high: float) -> Range:
 
 def contains(window: Sequence[Range], values: Array) -> bool:
     return all(low <= value <= high for (low, high), value in zip(window, values, strict=True))
+
+
+def is_far_wider(window: Sequence[Range], best: Fit, over: Sequence[int]) -> bool:
+    """Whether the basin is lost in this window: a sliver of it, along any axis."""
+    widths = np.ptp(window, axis=1)
+    return bool((widths > _FAR_WIDER * np.ptp(first_window(best, over), axis=1)).any())
 
 
 def _spread(best: Fit, errors: float) -> Array:
@@ -109,7 +119,23 @@ def correct_digits(values: Array, best: Fit) -> float:
     """Significant digits that agree with the exact fit, in the worst parameter."""
     size = np.maximum(np.abs(best.values), _spread(best, 1e-3) * 1e-3)
     worst = float((np.abs(values - best.values) / size).max())
+    if math.isnan(worst):
+        return 0.0
     return min(max(-math.log10(worst), 0.0), MAX_DIGITS) if worst else MAX_DIGITS
+
+
+def is_clearly_lower(height: float, best: Fit) -> bool:
+    """Whether a search that came down to this height has found a lower basin than the fit's."""
+    return not best.problem.design and is_lower(height, best.ssq * (1 - _CLEARLY_LOWER), best.problem)
+
+
+def standing(grid: Grid, best: Fit) -> str:
+    """How a grid stands to the fit: "lower" than it, "exact", or it is "outside" or "between" the cells."""
+    if is_clearly_lower(grid.ssq, best):
+        return "lower"
+    if correct_digits(grid.values, best) >= _EXACT_DIGITS:
+        return "exact"
+    return "between" if contains(grid.window, best.values[list(grid.over)]) else "outside"
 
 
 def default_zoom(best: Fit) -> float:

@@ -88,10 +88,11 @@ def menu(
     return Control(name, "menu", (SETTINGS[name].label,), (chosen,), tuple(offered.items()))
 
 
-def segments(scene: Scene, name: str, main: bool = False) -> Control:
+def segments(scene: Scene, name: str, main: bool = False, without: Sequence[str] = ()) -> Control:
     row = [
         Button(label, edits_json(**{name: value}), on=value == getattr(scene, name))
         for value, label in _options(name).items()
+        if value not in without
     ]
     return Control(name, "segments", (SETTINGS[name].label,), buttons=tuple(row), main=main)
 

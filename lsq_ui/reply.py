@@ -15,8 +15,9 @@ from lsq_ui.scene.links import read_link, write_link
 from lsq_ui.scene.settings import STEP_LABELS, Reach
 from lsq_ui.sidebar import data_controls, model_controls
 from lsq_ui.steps import STEPS
+from lsq_ui.steps.readings import fit_readings
 from lsq_ui.steps.solve import file_preview
-from lsq_ui.text import render
+from lsq_ui.text import baselines, edits_json, render
 from lsq_ui.tours import Tours
 
 Key = Annotated[str, Field(max_length=100)]
@@ -110,20 +111,37 @@ def view_of(context: Context) -> tuple[View, str]:
     try:
         view = STEPS[context.scene.step].show(context)
         if context.study.fit.is_fragile:
-            view.warning = render("page.html", "fragile", context.study.can_centre)
+            view.warning = render(
+                "page.html", "fragile", context.study.can_centre and context.scene.centre != "scale"
+            )
         return view, ""
     except InputError as error:
         refusal = str(error)
-    panel = render("page.html", "refusal", refusal, context.scene.loss != "squares")
-    view = View(None, Area(html=panel), Area(), [], tall=True)
+    view = View(
+        None, Area(html=render("page.html", "refusal", refusal, _ways_out(context))), Area(), [], tall=True
+    )
     with suppress(InputError):
         if context.study.source.table and context.scene.step == "solve":
             view.side.html += file_preview(context)
         scatter = Scatter(context)
         with suppress(InputError):
             scatter.add_fit()
+            view.readings = fit_readings(context.study)
         view.scatter = scatter.figure()
     return view, refusal
+
+
+def _ways_out(context: Context) -> dict[str, str]:
+    """By label, the edits that undo a choice which may lie behind a refusal."""
+    scene, ways = context.scene, {}
+    if scene.left_out:
+        ways["Put it back" if len(scene.left_out) == 1 else "Put all back"] = edits_json(left_out="auto")
+    if scene.initial:
+        ways["Automatic start"] = edits_json(initial="auto")
+    with suppress(InputError):
+        if scene.loss != "squares" and context.study.squares_fit:
+            ways["Use squares"] = edits_json(loss="squares")
+    return ways
 
 
 def _area(area: Area, context: Context) -> dict[str, Any]:
@@ -140,18 +158,20 @@ def _rows_used(context: Context) -> dict[str, Any] | None:
     except InputError:
         return None
     weight = selected.weight and (selected.weight.name, context.study.selection.weight_is_error)
-    dropped = {reason: len(rows) for reason, rows in selected.dropped.items()}
     return {
         "used": len(selected.rows),
-        "dropped": dropped,
+        "dropped": context.study.dropped,
         "weight": weight,
         "edited": context.study.edited.sum(),
     }
 
 
 def _credit(context: Context) -> str:
+    levels = []
+    with suppress(InputError):
+        levels = baselines(context.study.squares_problem)
     try:
-        return render("page.html", "credit", context.study.source, _rows_used(context))
+        return render("page.html", "credit", context.study.source, _rows_used(context), levels)
     except InputError:
         return ""
 

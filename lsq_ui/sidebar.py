@@ -21,7 +21,8 @@ from lsq_ui.controls import (
 from lsq_ui.examples import EXAMPLES
 from lsq_ui.models import MODELS
 from lsq_ui.scene.settings import UPLOAD, Scene
-from lsq_ui.study import Source, true_values
+from lsq_ui.study import Source, Study, true_values
+from lsq_ui.text import count
 
 _ROW_COUNTS = (*range(3, 60), *range(60, 200, 5), *range(200, 500, 20), *range(500, 2_001, 50))
 _FLAW_TRACKS = {"fan": (0, 8, 0.05), "tails": (0, 1, 0.01), "bend": (-6, 6, 0.05), "outlier": (-20, 20, 0.1)}
@@ -46,6 +47,9 @@ def data_controls(context: Context) -> Sections:
             shown, folded = _column_controls(scene, context.study.source, is_own=not context.loan.keys.shared)
     if scene.edits and scene.step != "guess":
         shown.append(buttons("edits", button("Reset the edited points", edits="")))
+    if scene.left_out:  # here, because a step may have nothing to show without them
+        put_back = button(f"Put back {count(len(scene.left_out), 'row')} left out", left_out="auto")
+        shown.append(buttons("left_out", put_back, main=True))
     return [menu(scene, "data", sources), *shown], folded
 
 
@@ -123,13 +127,20 @@ def model_controls(context: Context) -> Sections:
         study = context.study
         if study.is_editable:
             folded.append(buttons("why-squares", button("Add an outlier", add_outlier="")))
-        problem = study.squares_problem
-        if isinstance(problem.model, Formula):
-            start = study.results.get("start", lambda: problem.start_values(study.initial))
-            values = study.initial or [float(f"{value:.4g}") for value in start]
-            control = boxes("initial", values, [f"Start {name}" for name in problem.names])
-            (shown if "initial" in shaping else folded).append(control)
+        if isinstance(study.model, Formula):
+            (shown if "initial" in shaping else folded).append(_start_boxes(study))
+            if study.initial:  # never folded away, since it decides the result
+                shown.append(buttons("automatic-start", button("Automatic start", initial="auto"), main=True))
     return shown, folded
+
+
+def _start_boxes(study: Study) -> Control:
+    names = study.squares_problem.names
+    try:
+        values = study.initial or [float(f"{value:.4g}") for value in study.start]
+    except InputError:  # the search found none, which is when the boxes are needed most
+        values = [1.0] * len(names)
+    return boxes("initial", values, [f"Start {name}" for name in names])
 
 
 def surface_controls(context: Context, with_others: bool = True) -> list[Control]:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
+from numpy.polynomial import Polynomial
 
 import lsq_core as lsq
 from lsq_core.common import Array, lazy
@@ -101,6 +102,11 @@ class Study:
     def selected(self) -> Selected:
         return select(self.source.frame, self.selection)
 
+    @property
+    def dropped(self) -> dict[str, int]:
+        """How many rows are not in the fit, by reason."""
+        return {reason: len(rows) for reason, rows in self.selected.dropped.items()}
+
     @lazy
     def squares_problem(self) -> lsq.Problem:
         weight = "weight" if self.selected.weight else None
@@ -109,25 +115,40 @@ class Study:
         return lsq.Problem(self.selected.columns, x, "y", self.model, weights, errors)
 
     @lazy
-    def squares_fit(self) -> lsq.Fit:
-        """The least-squares fit, whatever loss is chosen."""
+    def searched_problem(self) -> lsq.Problem:
+        """The problem that a start is for. Huber's threshold needs a fit, so it follows the absolute loss."""
         problem = self.squares_problem
-        return self.results.get("fit", lambda: lsq.fit(problem, self.initial))
+        return problem if self.scene.loss == "squares" else problem.with_loss(lsq.Absolute())
 
-    @lazy
-    def _absolute_fit(self) -> lsq.Fit:
-        problem = self.squares_problem.with_loss(lsq.Absolute())
-        return self.results.get("absolute", lambda: lsq.fit(problem, self.initial))
+    @property
+    def start(self) -> Array:
+        """As typed, or else searched for, once."""
+        return self.results.get("start", lambda: self.searched_problem.start_values(self.initial))
 
     @lazy
     def fit(self) -> lsq.Fit:
-        if self.scene.loss == "squares":
-            return self.squares_fit
-        absolute = self._absolute_fit
-        if self.scene.loss == "absolute":
-            return absolute
-        huber = lsq.Huber.suited_to(absolute.problem.residuals(absolute.values))
-        return lsq.fit(absolute.problem.with_loss(huber), absolute.values)
+        return self.results.get("fit", self._huber_fit if self.scene.loss == "huber" else self._first_fit)
+
+    def _first_fit(self) -> lsq.Fit:
+        return lsq.fit(self.searched_problem, self.start)
+
+    def _huber_fit(self) -> lsq.Fit:
+        problem = self.searched_problem
+        try:
+            values = self._first_fit().values
+        except lsq.InputError:  # Huber's loss may still have a minimum
+            values = self.start
+            if not np.isfinite(problem.ssq(values)):
+                raise
+        return lsq.fit(problem.with_loss(lsq.Huber.suited_to(problem.residuals(values))), values)
+
+    @lazy
+    def squares_fit(self) -> lsq.Fit | None:
+        """The least-squares fit beside a robust one. An outlier can leave the squares with no minimum."""
+        try:
+            return self.results.get("squares fit", lambda: lsq.fit(self.squares_problem, self.initial))
+        except lsq.InputError:
+            return None
 
     @property
     def problem(self) -> lsq.Problem:
@@ -186,8 +207,14 @@ class Study:
             return None
         if design is None:
             return np.array(true_values(scene), dtype=float) if scene.model == scene.truth else None
-        if scene.truth in CURVES or (scene.intercept and not design.intercept):
+        if scene.truth in CURVES:
             return None
         shift, scale = self.selected.x_shift
-        by_power = {0: scene.intercept + scene.slope * shift, 1: scene.slope * scale}
-        return np.array([by_power.get(term.power, 0.0) for term in design.terms])
+        x = Polynomial([shift, scale])
+        curve, powers = scene.intercept + scene.slope * x, [term.power for term in design.terms]
+        if 2 in powers and self.simulation:  # a straight line is held to the straight part
+            curve += self.simulation.bend(x)
+        by_power = dict(enumerate(curve.coef.tolist()))
+        if by_power[0] and not design.intercept:
+            return None
+        return np.array([by_power.get(power, 0.0) for power in powers])

@@ -36,6 +36,8 @@ def count(amount: int, thing: str) -> str:
 
 
 def duration(seconds: float) -> str:
+    if math.isnan(seconds):
+        return UNDEFINED
     return f"{number(seconds * 1000, 2)} ms" if seconds < 1 else f"{number(seconds, 2)} s"
 
 
@@ -78,6 +80,16 @@ def height_name(problem: lsq.Problem) -> str:
     return "Σ|e|" if isinstance(problem.loss, lsq.Absolute) else "Huber loss"
 
 
+def baselines(problem: lsq.Problem) -> list[tuple[str, str]]:
+    """Each predictor whose first category has no coefficient, and that category."""
+    first_terms = {term.predictor: term for term in reversed(problem.design.terms)} if problem.design else {}
+    return [
+        (column.name, column.levels[0])
+        for index, column in enumerate(problem.predictors)
+        if column.levels and first_terms[index].level
+    ]
+
+
 def edits_json(**edits: Any) -> str:
     """The `data-edits` of a button."""
     return orjson.dumps(list(edits.items())).decode()
@@ -93,7 +105,12 @@ _templates = Environment(
 )
 _templates.filters.update(number=number, p_value=p_value, count=count, duration=duration)
 _templates.globals.update(
-    edits=edits_json, equation=equation, height_name=height_name, digits_to_differ=digits_to_differ, zip=zip
+    edits=edits_json,
+    baselines=baselines,
+    equation=equation,
+    height_name=height_name,
+    digits_to_differ=digits_to_differ,
+    zip=zip,
 )
 
 

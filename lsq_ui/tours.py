@@ -8,9 +8,26 @@ from pathlib import Path
 from pydantic import BaseModel, Field
 
 from lsq_ui.scene.links import read_link, write_link
-from lsq_ui.scene.settings import Scene
+from lsq_ui.scene.settings import SETTINGS, Scene
 
 _BUILT_IN = Path(__file__).with_name("tour_files")
+# Looking around, guessing and pinning change no number that an answer could quote.
+_HARMLESS = {
+    "step",
+    "tab",
+    "tour",
+    "stop",
+    "guess",
+    "guesses",
+    "reveal",
+    "residuals",
+    "tool",
+    "solid",
+    "bands",
+    "row",
+    "pins",
+}
+_BEARING_ON_ANSWERS = [name for name in SETTINGS if name not in _HARMLESS]
 
 
 class Stop(BaseModel):
@@ -32,6 +49,7 @@ class Place:
     number: int
     previous: str | None
     next: str | None
+    original: str | None  # the stop's own link, once the scene has moved away from it
 
 
 class Tours:
@@ -52,8 +70,11 @@ class Tours:
     def stop(self, scene: Scene) -> Place | None:
         if scene.tour not in self.all or scene.stop > len(self.all[scene.tour].stops):
             return None
-        beside = (self.link(scene.tour, scene.stop + offset) for offset in (-1, 1))
-        return Place(self.all[scene.tour], scene.stop, *beside)
+        tour = self.all[scene.tour]
+        previous, own, following = (self.link(scene.tour, scene.stop + offset) for offset in (-1, 0, 1))
+        as_written = _scene_of(tour.stops[scene.stop - 1])[0]
+        has_changed = write_link(scene, _BEARING_ON_ANSWERS) != write_link(as_written, _BEARING_ON_ANSWERS)
+        return Place(tour, scene.stop, previous, following, own if has_changed else None)
 
 
 def _scene_of(stop: Stop) -> tuple[Scene, list[str]]:

@@ -14,6 +14,7 @@ export function gridReplay(prepared) {
   const last = prepared.cellCount - 1;
 
   function lowestUpTo(cell) {
+    if (cell >= prepared.best) return prepared.best; // here, heights that differ only in late digits tie
     const { heights } = cellColumns(prepared);
     let best = 0;
     for (let i = 1; i <= cell; i++) if (heights[i] < heights[best] || Number.isNaN(heights[best])) best = i;
@@ -46,7 +47,7 @@ export function gridReplay(prepared) {
       const cell = Math.floor(moment);
       const [now, best] = [cell, lowestUpTo(cell)].map((each) => `${prepared.height} ${show(prepared.cellHeight(each), 5)}`);
       const place = prepared.cellPoint(lowestUpTo(cell)).map((value, k) => `${prepared.names[k]} ${show(value)}`);
-      return `Cell ${count(cell + 1)} of ${count(last + 1)}: ${now}. Best so far: ${best}, at ${place.join(", ")}.`;
+      return `Cell ${count(cell + 1)} of ${count(last + 1)}${prepared.is_thinned ? " drawn" : ""}: ${now}. Best so far: ${best}, at ${place.join(", ")}.`;
     },
     decorate(plot, traces, moment) {
       const cell = Math.floor(moment);

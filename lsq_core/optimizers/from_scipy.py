@@ -11,6 +11,10 @@ from lsq_core.losses import Squares
 from lsq_core.optimizers.objective import History, Objective, Settings, slopes_at
 from lsq_core.problem import Problem
 
+_STILL = 1e-14  # a move of this share of a parameter is none
+_SMALL_SIMPLEX = 1e-6  # beside the largest parameter
+_VANISHED_HEIGHT = 1e-28  # beside the height at the start
+
 # A line search that gives up is an outcome here, which the judge puts into words.
 warnings.filterwarnings("ignore", category=RuntimeWarning, module=r"scipy\.optimize")
 
@@ -56,7 +60,7 @@ def _with_gradient(method: str, objective: Objective, settings: Settings) -> His
 
 
 def _record_until_still(path: list[Array], point: Array) -> None:
-    if (np.abs(point - path[-1]) <= 1e-14 * np.abs(point)).all():
+    if (np.abs(point - path[-1]) <= _STILL * np.abs(point)).all():
         raise StopIteration
     path.append(point.copy())
 
@@ -92,8 +96,7 @@ def nelder_mead(objective: Objective, settings: Settings) -> History:
         corners = np.array([corner for _, corner in simplex])
         history.path.append(point)
         history.shapes.append(corners)
-        heights = [ssq for ssq, _ in simplex]
-        if max(heights) - min(heights) <= 1e-15 * min(heights) + 1e-28 * opening and _is_small(corners):
+        if _has_settled(objective, corners, [ssq for ssq, _ in simplex], opening):
             raise StopIteration
 
     opening = float(objective.problem.ssq(start))
@@ -112,8 +115,13 @@ def _first_edges(problem: Problem, start: Array) -> Array:
     return np.where(edges > 1e-8 * np.abs(start), edges, 0.1 * sizes)
 
 
-def _is_small(corners: Array) -> bool:
-    return bool(np.ptp(corners, axis=0).max() <= 1e-6 * np.abs(corners).max())
+def _has_settled(objective: Objective, corners: Array, heights: list[float], opening: float) -> bool:
+    """Whether a simplex is small and level to within rounding, or has shrunk to a point."""
+    widths, sizes = np.ptp(corners, axis=0), objective.sizes(corners[0])
+    if widths.max() > _SMALL_SIMPLEX * sizes.max():
+        return False
+    blur = objective.blur(corners[0]) + _VANISHED_HEIGHT * opening
+    return max(heights) - min(heights) <= blur or bool((widths <= _STILL * np.abs(corners[0])).all())
 
 
 def levenberg_marquardt(objective: Objective, settings: Settings) -> History:
@@ -129,5 +137,7 @@ def levenberg_marquardt(objective: Objective, settings: Settings) -> History:
         return objective.jacobian(point)
 
     tight = {"ftol": 1e-15, "xtol": 1e-15, "gtol": 1e-15, "max_nfev": settings.max_iterations + 1}
-    note(optimize.least_squares(objective.residuals, settings.start, jacobian, method="lm", **tight).x)
-    return History(path)
+    result = optimize.least_squares(objective.residuals, settings.start, jacobian, method="lm", **tight)
+    note(result.x)
+    # Its limit also counts the steps that it rejects.
+    return History(path, gave_up="limit" if result.nfev > settings.max_iterations else "")

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from lsq_core.common import Array, Range
+from lsq_core.common import EPSILON, Array, Range
 from lsq_core.problem import Problem
 
 
@@ -20,12 +20,24 @@ class Settings:
 class History:
     path: list[Array]
     shapes: list[Array] = field(default_factory=list)  # a simplex or bracket for each point of the path
+    gave_up: str = ""  # a key of `REASONS`, where only the method can know why it stopped
 
 
 class Objective:
-    def __init__(self, problem: Problem) -> None:
-        self.problem = problem
+    def __init__(self, problem: Problem, start: Array) -> None:
+        self.problem, self.start = problem, start
         self.evaluations = 0
+
+    def sizes(self, values: Array) -> Array:
+        """A scale for each parameter, which holds even as the parameter closes in on zero."""
+        sizes = np.maximum(np.abs(values), np.abs(self.start))
+        return np.where(sizes, sizes, 1)
+
+    def blur(self, values: Array) -> float:
+        """Changes of height below this may be rounding."""
+        problem = self.problem
+        pulls = problem.loss.pull(problem.residuals(values))
+        return 4 * EPSILON * float(np.abs(pulls) @ np.abs(problem.weigh(problem.y)))
 
     def ssq(self, values: Array) -> float:
         self.evaluations += 1
@@ -39,7 +51,7 @@ class Objective:
 
     def hessian(self, values: Array) -> Array:
         """Central differences of the exact gradient."""
-        steps = 1e-6 * np.where(values, np.abs(values), 1)
+        steps = 1e-6 * self.sizes(values)
         rows = [
             (self.gradient(values + d) - self.gradient(values - d)) / (2 * d.sum()) for d in np.diag(steps)
         ]
@@ -57,14 +69,17 @@ class Objective:
 class BowlObjective(Objective):
     """A linear model's surface from its QR factor: the same numbers, at a cost that ignores n."""
 
-    def __init__(self, problem: Problem) -> None:
-        super().__init__(problem)
+    def __init__(self, problem: Problem, start: Array) -> None:
+        super().__init__(problem, start)
         self.bottom, self.factor, self.floor = (
             problem.linear.values,
             problem.linear.factor,
             problem.linear.ssq,
         )
         self.curvature = 2 * self.factor.T @ self.factor
+
+    def blur(self, values: Array) -> float:
+        return 4 * EPSILON * self.floor
 
     def ssq(self, values: Array) -> float:
         self.evaluations += 1
@@ -88,8 +103,8 @@ class BowlObjective(Objective):
         return np.vstack([self.factor, np.zeros(len(values))])
 
 
-def objective_of(problem: Problem) -> Objective:
-    return BowlObjective(problem) if problem.is_quadratic else Objective(problem)
+def objective_of(problem: Problem, start: Array) -> Objective:
+    return BowlObjective(problem, start) if problem.is_quadratic else Objective(problem, start)
 
 
 def slopes_at(problem: Problem, values: Array) -> Array:

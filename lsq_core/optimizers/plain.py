@@ -33,17 +33,21 @@ def gradient_descent(objective: Objective, settings: Settings) -> History:
 def newton(objective: Objective, settings: Settings) -> History:
     """Jump to the bottom of the bowl that has the slope and curvature found here.
 
-    A linear model's surface is that bowl, so one jump is enough.
+    A linear model's surface is that bowl, so one jump is enough. Elsewhere it seeks any level point,
+    and is as content with a saddle as with a minimum.
     """
     point = settings.start
     path = [point]
-    for _ in range(min(settings.max_iterations, 100)):
+    for _ in range(settings.max_iterations):
+        slope = objective.gradient(point)
         try:
-            step = np.linalg.solve(objective.hessian(point), objective.gradient(point))
+            step = np.linalg.solve(objective.hessian(point), slope)
         except np.linalg.LinAlgError:  # flat in some direction: the bowl has no bottom
-            break
+            return History(path, gave_up="singular")
         if not (np.abs(step) > SETTLED * np.abs(point) + SETTLED**1.3 * np.abs(point).max()).any():
             break
         point = point - step
         path.append(point)
+        if abs(slope @ step) <= objective.blur(point):  # the jump changed nothing that can be seen
+            break
     return History(path)

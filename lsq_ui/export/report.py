@@ -53,8 +53,8 @@ def report(context: Context, question: ReportQuestion) -> list[bytes]:
         if scene.step == "grid":
             parts["grid"] = found = grid.search(context)
             parts["readings"].append(reading(study, "cell", "Best cell", found.values, found.ssq))
-        if scene.step == "optimize":
-            parts["runs"] = render("optimize.html", "runs", optimize.runs(context), METHODS, context.pair)
+        if scene.step == "optimize" and (runs := optimize.runs(context)[0]):
+            parts["runs"] = render("optimize.html", "runs", runs, METHODS, context.pair)
     is_shared = bool(_CARRIES_FILE.search(question.address))
     label = MODELS[scene.model].label if scene.model != "formula" else "Typed formula"
     return [render("export/report.html", "report", context, label, question, is_shared, parts).encode()]

@@ -61,7 +61,9 @@ def data(context: Context) -> Iterator[bytes]:
     numbers = source.table.lines if source.table else np.arange(1, len(source.frame) + 1)
     is_added = selected.rows >= len(numbers)
     places = np.ma.array(numbers[np.where(is_added, 0, selected.rows)], mask=is_added)
-    columns = [*selected.columns.values(), Column("fitted", fit.predict()), Column("residual", fit.residuals)]
+    # A perfect fit's residuals are only rounding.
+    fitted, residuals = (fit.problem.y, np.zeros(fit.n)) if fit.is_perfect else (fit.predict(), fit.residuals)
+    columns = [*selected.columns.values(), Column("fitted", fitted), Column("residual", residuals)]
     names = ["line" if source.table else "row", *(column.label for column in columns)]
     return _csv(names, fit.n, lambda part: [places[part], *(_cells_of(column, part) for column in columns)])
 

@@ -20,6 +20,8 @@ def prepare(scatter: Scatter, surface: Surface) -> dict[str, Any]:
         "height": surface.height,
         "axes": [pack(axis) for axis in face.axes],
         "floor": grid.floor,
+        "best": face.best,
+        "is_thinned": face.rise.size < grid.rise.size,
         "program": problem.program,
         "along": pack(scatter.along) if study.has_curve else None,
         # With one x the data plot's own markers hold these already.

@@ -7,7 +7,7 @@ import numpy as np
 from lsq_core.common import Array
 from lsq_core.diagnostics import cook_contour, quartile_line, rows_to_show
 from lsq_ui.context import Context
-from lsq_ui.figures.description import Axis, Figure, Trace, line, padded, pieces, spot
+from lsq_ui.figures.description import Axis, Figure, Trace, line, markers, padded, pieces, spot
 from lsq_ui.figures.scatter import row_markers, sample_label
 from lsq_ui.study import Study
 
@@ -35,12 +35,17 @@ def _plot(
     shown: np.ndarray,
     guides: Guides,
 ) -> Figure:
-    points = row_markers(context, x[1], y[1], shown, sample_label(len(shown), len(x[1])) and "A sample")
+    # A row of leverage 1 has no standardized residual. It is drawn at 0, and marked to say so.
+    levers = shown[np.isnan(y[1][shown])]
+    across, up = (np.nan_to_num(values) if len(levers) else values for values in (x[1], y[1]))
+    points = row_markers(context, across, up, shown, sample_label(len(shown), len(up)) and "A sample")
     x_range, y_range = context.frame(name, [padded(points["x"]), padded(points["y"], [0], share=0.1)])
     x_axis = Axis(x[0], x_range)
     traces = [*guides(x_axis), points]
+    if len(levers):
+        traces.append(markers(across[levers], up[levers], "other", "Leverage 1", size=14))
     if context.scene.step == "check" and (place := selected_place(context)) is not None:
-        traces.append(spot(x[1][place], y[1][place], "guess"))
+        traces.append(spot(across[place], up[place], "guess"))
     alt = f"{title}: {y[0]} against {x[0]}, {len(shown):,} points."
     return Figure(name, title, alt, x_axis, Axis(y[0], y_range), traces)
 
@@ -65,6 +70,15 @@ def _prepared(study: Study) -> tuple[np.ndarray, Array, tuple[float, float]]:
 
 
 def diagnostic_plots(context: Context) -> list[Figure]:
+    figures = [residual_plot(context)]
+    if not context.study.fit.is_perfect:  # else there is no scatter to standardize by
+        figures += _standardized_plots(context)
+    for figure in figures:
+        figure.gesture = "select"
+    return figures
+
+
+def _standardized_plots(context: Context) -> list[Figure]:
     study = context.study
     checks = study.diagnostics
     shown, spread, (intercept, slope) = study.results.get("diagnostic plots", lambda: _prepared(study))
@@ -86,8 +100,7 @@ def diagnostic_plots(context: Context) -> list[Figure]:
         ]
 
     fitted = f"fitted {study.selected.y.name}", checks.fitted
-    figures = [
-        residual_plot(context),
+    return [
         _plot(
             context,
             "qq",
@@ -104,6 +117,3 @@ def diagnostic_plots(context: Context) -> list[Figure]:
             context, "leverage", "Leverage", ("leverage", checks.leverage), standardized, shown, cook_lines
         ),
     ]
-    for figure in figures:
-        figure.gesture = "select"
-    return figures

@@ -82,7 +82,7 @@ class Scatter:
     def add_fit(self) -> "Scatter":
         """The best fit, and beside a robust one the least-squares fit."""
         study = self.study
-        if not study.problem.is_squares:
+        if not study.problem.is_squares and study.squares_fit:
             self.add_curve(study.squares_fit.values, "other", "Least squares")
         self.add_curve(study.fit.values, "fit", "Best fit")
         return self

@@ -81,7 +81,7 @@ class Surface:
         study = self.context.study
         if study.truth is not None:
             self.mark(study.truth, "truth", "Truth")
-        if not self.problem.is_squares:
+        if not self.problem.is_squares and study.squares_fit:
             self.mark(study.squares_fit.values, "other", "Least squares")
         self.mark(
             study.fit.values,
@@ -112,9 +112,11 @@ class Surface:
 
     def figure(self, gesture: str = "", others: str | None = None, heights: Sequence[float] = ()) -> Figure:
         context, names = self.context, [self.problem.names[k] for k in self.shown]
-        ranges = [
-            (axis[0] - (axis[1] - axis[0]) / 2, axis[-1] + (axis[1] - axis[0]) / 2) for axis in self.face.axes
-        ]
+        # From the whole grid, since a thinned face shifts with the best cell and the axes must not.
+        ranges = []
+        for axis, part in zip(self.grid.axes, self.face.thinned, strict=False):
+            half_cell = (axis[1] - axis[0]) * part.step / 2
+            ranges.append((axis[0] - half_cell, axis[-1] + half_cell))
         if len(names) == 1:
             low, high = (
                 self.grid.floor + self.lowest,

@@ -43,7 +43,7 @@ class Setting:
     label: str
     kind: Kind
     reach: Reach
-    lapses: bool  # it holds parameter values or names
+    lapses: bool  # it holds parameters' names, or numbers in their units
     in_fragment: bool  # it may be long, and a server never sees the fragment of an address
 
 
@@ -152,9 +152,9 @@ class Scene:
     )
     start: tuple[float, ...] = _setting((), "Start", _PARAMETERS, lapses=True)
     interval: tuple[float, ...] = _setting(
-        (-1e4, 1e4), "Brent’s interval", Numbers(2, 2, _MODERATE, ranges=True)
+        (-1e4, 1e4), "Brent’s interval", Numbers(2, 2, _MODERATE, ranges=True), lapses=True
     )
-    step_size: float | None = _setting(None, "Step size", Number(1e-300, 1e100, optional=True))
+    step_size: float | None = _setting(None, "Step size", Number(1e-300, 1e100, optional=True), lapses=True)
     iterations: int = _setting(2_500, "Iteration limit", Number(1, MAX_ITERATIONS, whole=True))
     solid: bool = _setting(False, "Show the bowl in 3-D", Flag())
 

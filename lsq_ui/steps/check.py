@@ -1,65 +1,29 @@
 """Check: look at the residuals, try the fit without a row, and compare models."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cache, partial
 
 import numpy as np
 
 import lsq_core as lsq
 from lsq_core import comparison, datasets
-from lsq_core.fitting import AnovaRow
 from lsq_ui.changes import changed
-from lsq_ui.context import Area, Context, Reading, View, choose_tab
+from lsq_ui.context import Area, Context, View, choose_tab
 from lsq_ui.controls import Control, button, buttons
 from lsq_ui.figures.description import Axis, Figure, line, markers, spot
 from lsq_ui.figures.residuals import diagnostic_plots, selected_place
 from lsq_ui.figures.scatter import Scatter
-from lsq_ui.models import MODELS
+from lsq_ui.pins import Rival, model_label, pin_of, rival
 from lsq_ui.scene.kinds import ROW
-from lsq_ui.scene.links import read_link, write_link
-from lsq_ui.scene.settings import FITTED, MAX_LEFT_OUT, MAX_PINS, Scene
-from lsq_ui.steps.readings import fit_readings, short_equation
-from lsq_ui.steps.uncertainty import require_inference
+from lsq_ui.scene.settings import MAX_LEFT_OUT, MAX_PINS, Scene
+from lsq_ui.steps.readings import fit_readings, side_reading
+from lsq_ui.steps.uncertainty import require_squares
 from lsq_ui.study import Study
 from lsq_ui.tables import preview
 from lsq_ui.text import equation, number, render
 
 _TABS = {"residuals": "Residuals", "models": "Compare models", "anscombe": "Why look?"}
-
-
-@dataclass(frozen=True)
-class Rival:
-    """A pinned fit beside the current one. It has no `fit` where the two cannot be compared."""
-
-    label: str
-    fit: lsq.Fit | None = None
-    aic: float = np.nan
-    test: AnovaRow | None = None
-
-
-def _model_label(scene: Scene) -> str:
-    name = {"polynomial": f"Degree {scene.degree}", "formula": scene.formula}.get(
-        scene.model, MODELS[scene.model].label
-    )
-    no_intercept = scene.origin and "origin" in MODELS[scene.model].settings
-    return f"{name} in {', '.join(scene.x)}" + ", no intercept" * no_intercept
-
-
-def _rival(context: Context, link: str) -> Rival:
-    pinned, current = read_link(link)[0], context.study.fit
-    label = _model_label(pinned)
-    try:
-        study = context.at(pinned).study
-        fit = study.fit
-    except lsq.InputError:
-        return Rival(label)
-    if not (
-        comparison.are_comparable(fit, current)
-        and np.array_equal(study.selected.rows, context.study.selected.rows)
-    ):
-        return Rival(label)
-    return Rival(label, fit, comparison.aic(fit), comparison.nested_test(fit, current))
 
 
 @cache
@@ -77,7 +41,15 @@ def _anscombe_plots() -> list[Figure]:
     return figures
 
 
-def _data_plot(context: Context, whole: Study | None) -> Scatter:
+def _fit_of(study: Study) -> lsq.Fit | None:
+    """The very rows that were left out may leave the model with no minimum."""
+    try:
+        return study.fit
+    except lsq.InputError:
+        return None
+
+
+def _data_plot(context: Context, whole: Study | None, whole_fit: lsq.Fit | None) -> Scatter:
     """With the rows left out, and the fit that includes them."""
     study, left = context.study, None
     if whole and study.has_curve:
@@ -90,33 +62,43 @@ def _data_plot(context: Context, whole: Study | None) -> Scatter:
         )
     scatter = Scatter(context, hold=left)
     if whole and left is not None:
-        heights = scatter.clipped(whole.fit.predict(scatter.along * scale + shift))
-        scatter.over += [
-            line(scatter.along, heights, "other", "With all rows"),
-            markers(left[0], left[1], "other", "Left out", size=11, table_rows=whole.selected.rows[places]),
-        ]
+        if whole_fit:
+            heights = scatter.clipped(whole_fit.predict(scatter.along * scale + shift))
+            scatter.over.append(line(scatter.along, heights, "other", "With all rows"))
+        rows = whole.selected.rows[places]
+        scatter.over.append(markers(left[0], left[1], "other", "Left out", size=11, table_rows=rows))
     scatter.add_fit()
     if (place := selected_place(context)) is not None:
         scatter.over.append(spot(scatter.x[place], study.selected.y.values[place], "guess", "Selected"))
     return scatter
 
 
-def _most_influential(study: Study) -> int:
-    return study.results.get(
-        "most influential", lambda: int(np.nan_to_num(study.diagnostics.cooks_distance).argmax())
-    )
+def _most_influential_row(study: Study) -> int:
+    return int(study.selected.rows[study.diagnostics.most_influential])
+
+
+def _notice(study: Study) -> str:
+    if study.fit.is_perfect:
+        return "The fit is perfect: every residual is zero, so no row stands out."
+    checks, name = study.diagnostics, study.source.row_name(_most_influential_row(study))
+    if checks.is_lever[checks.most_influential]:
+        return f"The most influential is {name}, with leverage 1: the fit passes through it whatever its y."
+    distance = checks.cooks_distance[checks.most_influential]
+    verdict = ": enough to look into." if distance > 0.5 else "; above 0.5 would be a worry."
+    return f"The most influential is {name}, with Cook’s distance {number(distance, 2)}{verdict}"
 
 
 def show(context: Context) -> View:
     scene, study = context.scene, context.study
-    require_inference(study)
+    require_squares(study)
     checks, tab, readings = study.diagnostics, choose_tab(scene, _TABS), fit_readings(study)
     whole = context.at(replace(scene, left_out=(), centre="no")).study if scene.left_out else None
     if whole and len(whole.selected.rows) == len(study.selected.rows):  # they are dropped for another reason
         whole = None
+    whole_fit = _fit_of(whole) if whole else None
     if whole:
-        readings.append(Reading("other", "With all rows", short_equation(whole.fit, whole.fit.values)))
-    scatter = _data_plot(context, whole)
+        readings.append(side_reading("With all rows", whole_fit))
+    scatter = _data_plot(context, whole, whole_fit)
 
     side = Area(tabs=_TABS, tab=tab)
     if tab == "residuals":
@@ -124,40 +106,34 @@ def show(context: Context) -> View:
     elif tab == "anscombe":
         side.plots, side.html = _anscombe_plots(), render("check.html", "anscombe")
     else:
-        rivals = [study.results.get(("rival", link), partial(_rival, context, link)) for link in scene.pins]
-        side.html = render(
-            "check.html", "models", Rival(_model_label(scene), study.fit, comparison.aic(study.fit)), rivals
-        )
+        rivals = [study.results.get(("rival", link), partial(rival, context, link)) for link in scene.pins]
+        current = Rival(model_label(scene), study.fit, comparison.aic(study.fit))
+        side.html = render("check.html", "models", current, rivals)
 
-    row, source, worst = scene.row, study.source, _most_influential(study)
+    row, source = scene.row, study.source
     cells = None if row is None else preview(source, range(row, row + 1))
     details = render(
         "check.html", "rows", source, row, cells, checks, selected_place(context), scene.left_out
     )
-    distance = checks.cooks_distance[worst]
-    name = source.row_name(int(study.selected.rows[worst]))
-    notice = f"The most influential is {name}, with Cook’s distance {number(distance, 2)}"
     return View(
         scatter.figure("select"),
         side,
         Area(html=details),
         readings,
-        notice + (": enough to look into." if distance > 0.5 else "; above 0.5 would be a worry."),
-        "Select a point in any plot, and leave it out.",
+        _notice(study),
+        "Select a point in the data or the residuals, and leave it out.",
         tall=True,
     )
 
 
-def _pin_of(scene: Scene) -> str:
-    return write_link(scene, FITTED)
-
-
 def controls(context: Context) -> list[Control]:
-    scene = context.scene
-    pin = button("Pin this fit", disabled=_pin_of(scene) in scene.pins, pin="")
+    scene, fit = context.scene, context.study.fit
+    has_influence = fit.problem.is_squares and not fit.is_perfect
+    worst = button("Select the most influential row", disabled=not has_influence, select_worst="")
+    pin = button("Pin this fit", disabled=pin_of(scene) in scene.pins, pin="")
     return [
-        buttons("influence", button("Select the most influential row", select_worst=""), main=True),
-        buttons("pins", pin, button("Clear pins", disabled=not scene.pins, pins=""), main=True),
+        buttons("influence", worst, main=True),
+        buttons("pin", pin, button("Clear pins", disabled=not scene.pins, pins=""), main=True),
     ]
 
 
@@ -166,16 +142,26 @@ def _toggle_row(context: Context, texts: list[str]) -> Scene:
     if len(rows) > MAX_LEFT_OUT:
         raise lsq.InputError(f"Up to {MAX_LEFT_OUT} rows can be left out by hand.")
     scene = changed(context.scene, left_out=tuple(rows))
-    context.at(scene).study.squares_problem  # noqa: B018  Refuse while the row can still be seen.
+    if len(rows) > len(context.scene.left_out):
+        context.at(scene).study.squares_problem  # noqa: B018  Refuse while the row can still be seen.
     return scene
+
+
+def _pin(context: Context, texts: list[str]) -> Scene:
+    pins = tuple(dict.fromkeys((*context.scene.pins, pin_of(context.scene))))
+    if len(pins) > MAX_PINS:
+        raise lsq.InputError(f"Up to {MAX_PINS} fits can be pinned. Unpin one under Compare models.")
+    return changed(context.scene, pins=pins, tab="models")
+
+
+def _unpin(context: Context, texts: list[str]) -> Scene:
+    place = ROW.parse(texts)
+    return changed(context.scene, pins=tuple(pin for k, pin in enumerate(context.scene.pins) if k != place))
 
 
 actions: dict[str, Callable[[Context, list[str]], Scene]] = {
     "toggle_row": _toggle_row,
-    "select_worst": lambda context, _: changed(
-        context.scene, row=int(context.study.selected.rows[_most_influential(context.study)])
-    ),
-    "pin": lambda context, _: changed(
-        context.scene, pins=(*context.scene.pins, _pin_of(context.scene))[-MAX_PINS:], tab="models"
-    ),
+    "select_worst": lambda context, _: changed(context.scene, row=_most_influential_row(context.study)),
+    "pin": _pin,
+    "unpin": _unpin,
 }

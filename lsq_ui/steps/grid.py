@@ -64,14 +64,35 @@ def search(context: Context, ranges: Sequence[Range] | None = None) -> lsq.Grid:
     return context.grid(ranges or window(context), side, over, others)
 
 
+def _example_window(scene: Scene) -> tuple[float, ...]:
+    usual = lapsing_defaults(scene)
+    return usual["window"] if (scene.across, scene.up) == (usual["across"], usual["up"]) else ()
+
+
+def _holds_minimum(context: Context) -> bool:
+    return windows.contains(window(context), context.study.fit.values[varied(context)])
+
+
+def _dwarfs_basin(context: Context) -> bool:
+    return windows.is_far_wider(window(context), context.study.fit, varied(context))
+
+
+def _fresh_window(context: Context) -> Scene:
+    """With the example's own window while that still suits, and else the automatic one."""
+    scene = replace(context.scene, window=_example_window(context.scene), passes=())
+    return scene if _holds_minimum(context.at(scene)) else replace(scene, window=())
+
+
 def follow_data(before: Context, scene: Scene) -> Scene:
-    """The window holds still while the data change, and starts afresh if the minimum has left it."""
+    """The window holds still while the data change, until the minimum leaves it or shrinks to a speck."""
     if not scene.window and scene.step == "grid":
         scene = replace(scene, window=flat(window(before)))
-    if scene.window and not before.moving:
-        after = before.at(scene)
-        if not windows.contains(window(after), after.study.fit.values[varied(after)]):
-            return replace(scene, window=())
+    if not scene.window or before.moving:
+        return scene
+    after = before.at(scene)
+    # A window that was wide already was made so on purpose.
+    if not _holds_minimum(after) or (_dwarfs_basin(after) and not _dwarfs_basin(before)):
+        return _fresh_window(after)
     return scene
 
 
@@ -100,14 +121,12 @@ def _passes(context: Context, grid: lsq.Grid) -> list[tuple[lsq.Grid, float]]:
     return [(each, windows.correct_digits(each.values, context.study.fit)) for each in [*earlier, grid]]
 
 
-def _notice(context: Context, grid: lsq.Grid) -> str:
-    problem = grid.problem
+def _notice(context: Context, grid: lsq.Grid, standing: str) -> str:
+    study, problem = context.study, grid.problem
     text = f"The best of {count(grid.rise.size, 'cell')} is "
-    gap = max(grid.ssq - context.study.fit.ssq, 0)
-    text += (
-        f"{number(gap, 2)} above the lowest {height_name(problem)}." if gap else "as low as the exact fit."
-    )
-    if gap > context.study.fit.ssq > 0 and problem.p > 2 and context.study.can_centre:
+    gap = 0 if standing == "exact" else max(grid.ssq - study.fit.ssq, 0)
+    text += f"{number(gap, 2)} above the lowest {height_name(problem)}." if gap else "as low as the fit."
+    if gap > study.fit.ssq > 0 and problem.p > 2 and study.can_centre and not study.selection.centre:
         return f"{text} The valley is thinner than the cells; centring x often widens it."
     if grid.bowl and len(grid.over) == 2 and problem.is_line:
         tilt = float(np.prod(grid.bowl.factor[0]) / np.prod(np.linalg.norm(grid.bowl.factor, axis=0)))
@@ -131,10 +150,10 @@ def show(context: Context) -> View:
     profiles = cloud_profiles(context, grid, None if scene.unzoomed or fit.is_perfect else _zoom(context))
     profiles += _other_profiles(context, grid, profiles[0].y.range)
 
-    warning = ""
-    if grid.ssq < fit.ssq * (1 - 1e-6) and not fit.is_perfect:
+    warning, standing = "", windows.standing(grid, fit)
+    if standing == "lower":
         warning = render("grid.html", "lower_basin")
-    elif not windows.contains(grid.window, fit.values[list(grid.over)]):
+    elif standing == "outside":
         warning = render("grid.html", "widen", "The minimum lies outside this window.")
     elif grid.on_edge:
         warning = render("grid.html", "widen", "The best cell is on the window’s edge.")
@@ -148,8 +167,10 @@ def show(context: Context) -> View:
             ),
             *fit_readings(study),
         ],
-        _notice(context, grid),
-        "Press Refine, or drag a box on the surface, and count the digits gained.",
+        _notice(context, grid, standing),
+        "Change the points a side, and see whether a cell still lands on the minimum."
+        if standing == "exact"
+        else "Press Refine, or drag a box on the surface, and count the digits gained.",
         warning,
         replay=lambda: {"prepared": prepare(scatter, surface), "player": "grid"},
     )
@@ -170,14 +191,14 @@ def controls(context: Context) -> list[Control]:
         button("Reset", reset_window=""),
         button("Polish", polish=""),
     ]
+    zooming = [boxes("scale", [_zoom(context)], stops=_ZOOMS), flag(scene, "unzoomed")]
     return [
         *made,
         boxes("window", flat(window(context)), [problem.names[k] for k in over]),
         boxes(
             "points", [side], stops=tuple(n for n in _RESOLUTIONS if n ** len(over) <= MAX_CELLS), main=True
         ),
-        boxes("scale", [_zoom(context)], stops=_ZOOMS),
-        flag(scene, "unzoomed"),
+        *([] if context.study.fit.is_perfect else zooming),  # a multiple of 0 is no zoom
         buttons("search", *row, main=True),
         *centring_controls(context),
     ]
@@ -198,14 +219,6 @@ def _zoom_to(context: Context, texts: list[str]) -> Scene:
     return _next_pass(context, ranges)
 
 
-def _reset(context: Context, texts: list[str]) -> Scene:
-    """To the example's own window while that still suits."""
-    scene, usual = context.scene, lapsing_defaults(context.scene)
-    if usual["window"] and (scene.across, scene.up) == (usual["across"], usual["up"]):
-        return follow_data(context, replace(scene, window=usual["window"], passes=()))
-    return replace(scene, window=(), passes=())
-
-
 def _from_best_cell(context: Context) -> tuple[float, ...]:
     return tuple(float(f"{value:.8g}") for value in _finished(context).values)
 
@@ -222,7 +235,7 @@ actions = {
         context.scene, window=flat(windows.widened_window(search(context), context.study.fit))
     ),
     "zoom_to": _zoom_to,
-    "reset_window": _reset,
+    "reset_window": lambda context, _: _fresh_window(context),
     "polish": lambda context, _: changed(context.scene, step="optimize", start=_from_best_cell(context)),
     "refit_from_cell": lambda context, _: changed(context.scene, initial=_from_best_cell(context)),
 }

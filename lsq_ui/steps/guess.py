@@ -62,9 +62,26 @@ def _notice(context: Context, ssq: float, lowest: float) -> str:
         return f"Each guess is one point on the surface. The best so far has {height} {number(lowest, 6)}."
     if not math.isfinite(ssq):
         return "The model is undefined at this guess."
+    if windows.is_clearly_lower(ssq, fit):
+        return f"This guess has less {height} than the fit, which lies in a higher basin."
     if fit.is_perfect:
         return f"A perfect fit exists: its {height} is 0, and this guess has {number(ssq, 4)}."
     return f"This guess has {number(max(ssq / fit.ssq - 1, 0) * 100, 3)}% more {height} than the best fit."
+
+
+def _try_this(context: Context) -> str:
+    study = context.study
+    if context.scene.reveal and study.is_editable and context.scene.tool == "move":
+        return "Drag a data point far out, and see how far the fit follows."
+    if study.problem.is_line:
+        return "Drag the line, or press anywhere on the surface. Make the total small."
+    return "Press anywhere on the surface, or move the sliders. Make the total small."
+
+
+def _residual_style(context: Context) -> str:
+    """Squares would misstate any other loss."""
+    style = context.scene.residuals
+    return "sticks" if style == "squares" and not context.study.problem.is_squares else style
 
 
 def show(context: Context) -> View:
@@ -98,7 +115,7 @@ def show(context: Context) -> View:
         "ssq": float(heights[-1]),
         "lowest": lowest,
         "full_bar": 1.3 * float(np.fmax(heights[0], lowest)),
-        "residuals": scene.residuals if study.problem.is_squares or scene.residuals == "no" else "sticks",
+        "residuals": _residual_style(context),
         "handles": study.problem.is_line,
         "tool": scene.tool if study.is_editable else None,
         "steps": [step for _, _, step in map(track_over, _frame(context))],
@@ -115,9 +132,7 @@ def show(context: Context) -> View:
         Area(html=render("guess.html", "scores", surface.height, names, rows[:12], lowest, best)),
         readings,
         _notice(context, heights[-1], lowest),
-        "Drag a data point far out, and watch the fit follow."
-        if scene.reveal and study.is_editable
-        else "Drag the line, or press anywhere on the surface. Make the total small.",
+        _try_this(context),
         replay=lambda: {"guess": guess, "prepared": prepare(scatter, surface)},
     )
 
@@ -139,12 +154,13 @@ def controls(context: Context) -> list[Control]:
         if scene.reveal
         else button("Reveal", primary=True, reveal="yes")
     )
+    unsuited = () if study.problem.is_squares else ("squares",)
     made = [
         *surface_controls(context),
         sliders("guess", _current(context), [*map(track_over, _frame(context))], names, main=True),
         buttons("reveal", reveal, button("Start again", start_again=""), main=True),
         buttons("to-grid", button("Set the grid from my guesses", grid_from_guesses="")),
-        segments(scene, "residuals"),
+        segments(replace(scene, residuals=_residual_style(context)), "residuals", without=unsuited),
     ]
     if study.is_editable or scene.edits:
         untouched = not scene.edits

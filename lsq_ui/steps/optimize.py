@@ -14,12 +14,12 @@ from lsq_core.grid import at_points
 from lsq_core.optimizers import METHODS, safe_step_size
 from lsq_ui.changes import changed
 from lsq_ui.context import Area, Context, Reading, View
-from lsq_ui.controls import Control, boxes, button, flag
+from lsq_ui.controls import Control, boxes, button, buttons, flag
 from lsq_ui.figures.description import LOOKS, Axis, Figure, line, markers, pack, padded, spot
 from lsq_ui.figures.prepared import prepare
 from lsq_ui.figures.scatter import Scatter
 from lsq_ui.figures.surface import Surface
-from lsq_ui.scene.kinds import Numbers
+from lsq_ui.scene.kinds import Numbers, number_text
 from lsq_ui.scene.settings import Scene
 from lsq_ui.sidebar import centring_controls, surface_controls
 from lsq_ui.steps import grid
@@ -82,9 +82,15 @@ def _run(context: Context, method: str, leaving: tuple[float, ...]) -> lsq.Run:
     return study.results.get(key, partial(run, max_iterations=scene.iterations))
 
 
-def runs(context: Context) -> list[lsq.Run]:
-    leaving = start(context)
-    return [_run(context, method, leaving) for method in chosen_methods(context)]
+def runs(context: Context) -> tuple[list[lsq.Run], dict[str, str]]:
+    """The runs, and by label why any other chosen optimizer could not run."""
+    leaving, found, refusals = start(context), [], {}
+    for method in chosen_methods(context):
+        try:
+            found.append(_run(context, method, leaving))
+        except lsq.InputError as refusal:
+            refusals[METHODS[method].label] = str(refusal)
+    return found, refusals
 
 
 def _drawn(run: lsq.Run) -> np.ndarray:
@@ -167,8 +173,30 @@ def _notice(found: list[lsq.Run]) -> str:
     return "; ".join(parts) + "."
 
 
+def _try_this(context: Context, found: list[lsq.Run]) -> str:
+    study, methods = context.study, [run.method for run in found]
+    if methods == ["brent"]:
+        return "Change Brent’s interval, then play the search."
+    # Only on a bowl must a long step diverge, and only a line's bowl does scaling make round.
+    if "gradient-descent" not in methods or not study.problem.is_quadratic:
+        return "Press on the surface to move the start, then play the race."
+    if study.can_centre and study.problem.is_line and context.scene.centre != "scale":
+        return "Raise the step size until gradient descent diverges; then Centre and scale."
+    return "Raise the step size until gradient descent diverges."
+
+
+def _warning(context: Context, found: list[lsq.Run], refusals: dict[str, str]) -> str:
+    fit, lowest = context.study.fit, min(found, key=lambda run: run.ssq)
+    if windows.is_clearly_lower(lowest.ssq, fit):
+        start_text = [*map(number_text, lowest.values)]
+        return render("optimize.html", "lower_basin", METHODS[lowest.method].label, start_text)
+    return " ".join(f"{label} could not run. {refusal}" for label, refusal in refusals.items())
+
+
 def show(context: Context) -> View:
-    scene, study, found = context.scene, context.study, runs(context)
+    scene, study, (found, refusals) = context.scene, context.study, runs(context)
+    if not found:
+        raise lsq.InputError(next(iter(refusals.values())))
     scatter, surface = Scatter(context).add_fit(), Surface(context, context.backdrop(_frame(context, found)))
     for run in found:
         label, drawn = METHODS[run.method].label, _drawn(run)
@@ -194,9 +222,6 @@ def show(context: Context) -> View:
     first = Reading(winner.method, "Optimizers", verdict)
     if winner.converged:
         first = reading(study, winner.method, f"{label} stopped at", winner.values, winner.ssq)
-    try_this = "Press on the surface to move the start, then play the race."
-    if "gradient-descent" in scene.methods and study.can_centre:
-        try_this = "Raise the step size until gradient descent diverges; then Centre and scale."
     return View(
         scatter.figure(),
         Area([figure]),
@@ -205,7 +230,8 @@ def show(context: Context) -> View:
         ),
         [first, *fit_readings(study)],
         _notice(found),
-        try_this,
+        _try_this(context, found),
+        _warning(context, found, refusals),
         replay=lambda: {
             "prepared": prepare(scatter, surface),
             "player": "runs",
@@ -228,9 +254,11 @@ def controls(context: Context) -> list[Control]:
         made.append(boxes("interval", scene.interval))
     if "gradient-descent" in chosen:
         safe = math.floor(math.log10(safe_step_size(problem, np.array(start(context)))))
-        powers = range(min(safe, 0) - 2, max(safe, 0) + 1)
+        powers = range(min(safe, 0) - 2, max(safe + 1, 0) + 1)
         stops = tuple(float(f"{lead}e{power}") for power in powers for lead in _STEP_LEADS)
         made.append(boxes("step_size", [step_size(context)], stops=stops, main=True))
+        if scene.step_size:
+            made.append(buttons("automatic-step", button("Automatic step size", step_size="auto"), main=True))
     made += [boxes("iterations", [scene.iterations]), *centring_controls(context), *surface_controls(context)]
     return [*made, flag(scene, "solid", main=True)] if problem.p > 1 else made
 

@@ -25,12 +25,15 @@ def reading(study: Study, role: str, label: str, values: Array, ssq: float) -> R
     )
 
 
+def side_reading(label: str, fit: lsq.Fit | None) -> Reading:
+    """A fit that is shown only for comparison, and so may be missing."""
+    return Reading("other", label, short_equation(fit, fit.values) if fit else "no minimum found")
+
+
 def fit_readings(study: Study) -> list[Reading]:
     fit = study.fit
-    best = reading(study, "fit", "Exact" if fit.problem.is_quadratic else "Best fit", fit.values, fit.ssq)
-    if fit.problem.is_squares:
-        return [best]
-    return [
-        best,
-        Reading("other", "Least squares", short_equation(study.squares_fit, study.squares_fit.values)),
-    ]
+    label = "Exact" if fit.problem.is_quadratic else "Best fit"
+    if study.initial and not fit.problem.design:  # it is only the nearest minimum
+        label = "Fit from your start"
+    best = reading(study, "fit", label, fit.values, fit.ssq)
+    return [best] if fit.problem.is_squares else [best, side_reading("Least squares", study.squares_fit)]

@@ -1,5 +1,6 @@
 """Solve: the formula, the matrices, R's tables, and all the methods side by side."""
 
+import math
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -23,6 +24,8 @@ from lsq_ui.steps.readings import fit_readings
 from lsq_ui.study import Study
 from lsq_ui.tables import preview
 from lsq_ui.text import height_name, number, plus_minus, render
+
+_MOST_WITH_ERRORS = 2  # a linear model's estimates that the readout has room to repeat
 
 
 @dataclass(frozen=True)
@@ -79,11 +82,20 @@ def _fit_seconds(study: Study) -> float:
     return time.perf_counter() - began
 
 
+def _refused(label: str, fit: lsq.Fit, refusal: str) -> Attempt:
+    return Attempt("", label, fit.values, fit.ssq, math.nan, refusal, failed=True)
+
+
 def _compare(context: Context) -> str:
-    study, cells = context.study, grid.search(context)
+    study, cells = context.study, None
     fit, problem = study.fit, study.problem
-    label = "Grid, " + "×".join(str(len(axis)) for axis in cells.axes)
-    attempts = [Attempt("cell", label, cells.values, cells.ssq, cells.seconds)]
+    try:
+        cells = grid.search(context)
+        label = ("Coarse grid, " if context.is_coarse else "Grid, ") + "×".join(map(str, cells.rise.shape))
+        attempts = [Attempt("cell", label, cells.values, cells.ssq, cells.seconds)]
+    except lsq.InputError as refusal:
+        attempts = [_refused("Grid", fit, str(refusal))]
+    runs, refusals = optimize.runs(context)
     attempts += [
         Attempt(
             run.method,
@@ -94,8 +106,9 @@ def _compare(context: Context) -> str:
             "" if run.converged else run.reason,
             run.failed,
         )
-        for run in optimize.runs(context)
+        for run in runs
     ]
+    attempts += [_refused(label, fit, refusal) for label, refusal in refusals.items()]
     if problem.design and problem.is_squares:
         by_hand: dict[str, textbook.Moments | textbook.NormalEquations] = {}
         if problem.is_line:
@@ -112,7 +125,9 @@ def _compare(context: Context) -> str:
         )
     )
     rows = [(attempt, windows.correct_digits(attempt.values, fit)) for attempt in attempts]
-    return render("solve.html", "compare", fit, rows, cells, context.pair)
+    return render(
+        "solve.html", "compare", fit, rows, cells, cells and windows.standing(cells, fit), context.pair
+    )
 
 
 def file_preview(context: Context) -> str:
@@ -161,19 +176,25 @@ def _readings(study: Study) -> list[Reading]:
         )
     if fit.problem.design is None:
         return [*estimates, Reading("", height_name(fit.problem), number(fit.ssq, 6)), quality]
-    return [*fit_readings(study), *(estimates if fit.problem.p <= 2 else []), quality]
+    return [*fit_readings(study), *(estimates if fit.problem.p <= _MOST_WITH_ERRORS else []), quality]
 
 
 def show(context: Context) -> View:
     study = context.study
     tabs = {name: tab.label for name, tab in TABS.items() if tab.suits(study)}
     tab = choose_tab(context.scene, tabs)
-    notice = "No formula gives this minimum, so it is found by repeated steps."
+    notice = "This minimum was found by repeated steps, not by one formula."
     if study.problem.is_quadratic:
-        notice = "Calculus finds the bottom in one step, with no search. Each ± is one standard error."
+        notice = "Calculus finds the bottom in one step, with no search."
+    if study.problem.is_squares and (study.problem.design is None or study.problem.p <= _MOST_WITH_ERRORS):
+        notice += " Each ± is one standard error."
+    try:
+        panel = TABS[tab].panel(context)
+    except lsq.InputError as refusal:  # the fit stands without it
+        panel = render("page.html", "refusal", str(refusal))
     return View(
         Scatter(context).add_fit().figure(),
-        Area(html=TABS[tab].panel(context), tabs=tabs, tab=tab),
+        Area(html=panel, tabs=tabs, tab=tab),
         Area([residual_plot(context)]),
         _readings(study),
         notice,

@@ -28,23 +28,27 @@ _CURVES_IN_FAN = 60
 _CLOUD_POINTS = 1_000
 _VALUES_WHILE_MOVING = 150_000
 
-# tests/ui/test_steps.py measures each: the mild ones leave the slope's coverage near 95%.
+# Whether intervals survive one depends on the model and the data, so the samples' table says.
 PRESETS: dict[str, tuple[str, dict[str, float]]] = {
     "none": ("All hold", {}),
-    "tails": ("Heavy tails (survives)", {"tails": 1}),
-    "mild-fan": ("Noise grows a little (survives)", {"fan": 0.7}),
-    "fan": ("Noise grows steeply (fails)", {"fan": 8}),
-    "bend": ("Curvature (fails)", {"bend": 3}),
-    "outlier": ("An outlier at the end (fails)", {"outlier": 6}),
+    "tails": ("Heavy tails", {"tails": 1}),
+    "mild-fan": ("Noise grows a little", {"fan": 0.7}),
+    "fan": ("Noise grows steeply", {"fan": 8}),
+    "bend": ("Curvature", {"bend": 3}),
+    "outlier": ("An outlier at the end", {"outlier": 6}),
 }
 _FLAWS = ("fan", "tails", "bend", "outlier")
 
 
-def require_inference(study: Study) -> None:
+def require_squares(study: Study) -> None:
     if not study.problem.is_squares:
         raise lsq.InputError(
             "Intervals and diagnostics come from least squares, and do not hold for another loss."
         )
+
+
+def require_inference(study: Study) -> None:
+    require_squares(study)
     if study.fit.is_perfect and not study.problem.errors_known:
         raise lsq.InputError("The fit is perfect: every residual is zero, so there is no scatter to measure.")
 
@@ -59,6 +63,15 @@ def _samples(study: Study, count: int) -> Samples:
     draw, rows = study.simulation.sampler()[1], study.selected.rows
     draw(1)  # the sample on screen
     return sample_again(study.fit, lambda samples: draw(samples)[:, rows], count)
+
+
+def _samples_in_view(context: Context) -> Samples | None:
+    study, count = context.study, context.scene.samples
+    if not count:
+        return None
+    if context.moving and ("samples", count) not in study.results:  # the table says how many
+        count = min(count, max(_VALUES_WHILE_MOVING // study.fit.n, 1))
+    return study.results.get(("samples", count), lambda: _samples(study, count))
 
 
 def _intervals(study: Study, level: float) -> Array:
@@ -103,7 +116,7 @@ def _profile(context: Context, k: int, level: float) -> Figure:
     ]
     if not fit.problem.design:
         traces.append(markers(fit.wald(level)[k], [cut, cut], "other", "Wald", size=9))
-    alt = f"It meets the cut at {number(ends[0])} and {number(ends[1])}."
+    alt = f"It meets the cut at {' and '.join(map(number, closed)) or 'no value'}."
     return profile_figure(fit.problem, k, span, (fit.ssq - 0.08 * (top - fit.ssq), top), traces, alt)
 
 
@@ -191,14 +204,14 @@ def show(context: Context) -> View:
     scene, study = context.scene, context.study
     require_inference(study)
     fit, level, shown = study.fit, scene.level / 100, context.order[:MOST_PROFILES]
-    scatter, samples, cloud = Scatter(context).add_fit(), None, None
+    scatter, samples, cloud, warning = Scatter(context).add_fit(), None, None, ""
     if scene.bands and study.has_curve:
         _add_bands(scatter, level)
-    if scene.samples:
-        count = scene.samples
-        if context.moving and ("samples", count) not in study.results:  # the table says how many
-            count = min(count, max(_VALUES_WHILE_MOVING // fit.n, 1))
-        samples = study.results.get(("samples", count), lambda: _samples(study, count))
+    try:
+        samples = _samples_in_view(context)
+    except lsq.InputError as refusal:  # the intervals stand without them
+        warning = str(refusal)
+    if samples:
         cloud = samples.values[np.isfinite(samples.values).all(axis=1)]
         if study.has_curve and len(cloud) and not fit.is_fragile:
             fan = scatter.heights(cloud[-_CURVES_IN_FAN:])
@@ -216,9 +229,8 @@ def show(context: Context) -> View:
     tab = choose_tab(scene, tabs) if tabs else ""
     if samples and tab == "samples":
         truth = study.truth if can_sample_again(study) else None
-        caught = None if truth is None else samples.caught(truth, level).sum(axis=0)
         table = render(
-            "uncertainty.html", "samples", fit, shown, samples, caught, level, can_sample_again(study)
+            "uncertainty.html", "samples", fit, shown, samples, truth, level, can_sample_again(study)
         )
         below = Area([_histogram(context, k, samples) for k in shown], table, tabs, tab)
     else:
@@ -233,7 +245,7 @@ def show(context: Context) -> View:
             "both parameters at once; each interval catches one."
         )
     if not np.isfinite(_intervals(study, level)).all():
-        notice = "An open end means that the profile stays below the cut: the data set no limit on that side."
+        notice = "An open end means that the profile never meets the cut: the data set no limit on that side."
     return View(
         scatter.figure(),
         Area([surface.figure(others="refit")]),
@@ -243,6 +255,7 @@ def show(context: Context) -> View:
         "Take 1,000 samples, then break an assumption."
         if can_sample_again(study)
         else "Bootstrap 1,000 times, and compare.",
+        warning,
         replay=lambda: {"prepared": prepare(scatter, surface)},
     )
 
@@ -256,7 +269,7 @@ def controls(context: Context) -> list[Control]:
     )
     made = [
         boxes("level", [scene.level], stops=_LEVELS, main=True),
-        flag(scene, "bands"),
+        *([flag(scene, "bands")] if context.study.has_curve else []),
         buttons("samples", once, many, clear, main=True),
     ]
     if simulates:
@@ -268,7 +281,7 @@ def controls(context: Context) -> list[Control]:
         made.append(
             Control("preset", "menu", ("Assumptions",), (current,), tuple(options.items()), main=True)
         )
-    if not context.study.simulation:
+    if not context.study.simulation:  # else it stands with the data
         made.append(boxes("seed", [scene.seed]))
     return [*made, *surface_controls(context, with_others=False)]
 

@@ -129,7 +129,7 @@ def test_nested_models_get_the_f_test(r_values):
     assert comparison.aic(line) == pytest.approx(30 * (np.log(2 * np.pi * r["lm"]["ssq"] / 30) + 1) + 6)
     no_constant = lsq.fit(lsq.Problem(data, model=lsq.Polynomial(3, intercept=False)))
     assert comparison.nested_test(line, no_constant) is None
-    assert not comparison.are_comparable(line, lsq.fit(lsq.Problem(data.iloc[1:])))
+    assert "different rows" in comparison.obstacle(line, lsq.fit(lsq.Problem(data.iloc[1:])))
 
 
 @pytest.mark.parametrize(
