@@ -1,4 +1,4 @@
-"""Comparing two fits to the same rows."""
+"""Comparing two fits to the same rows, or two points on one surface."""
 
 import math
 
@@ -6,6 +6,7 @@ import numpy as np
 
 from lsq_core.common import Array
 from lsq_core.fitting import AnovaRow, Fit
+from lsq_core.formula import Formula
 from lsq_core.problem import Problem
 from lsq_core.refit import refit
 
@@ -46,6 +47,12 @@ def is_lower(height: float, other: float, problem: Problem) -> bool:
     """Whether a height on this problem's surface lies below the other by more than rounding."""
     rounding = float(problem.loss.total(_VANISHED * problem.weigh(problem.y)))
     return other > height * (1 + SAME_HEIGHT) + rounding
+
+
+def nearest_equivalent(values: Array, reference: Array, problem: Problem) -> Array:
+    """The same curves as `values`, by the signs, turns of phase and order of terms nearest `reference`."""
+    model = problem.model
+    return model.nearest_equivalent(values, reference) if isinstance(model, Formula) else values
 
 
 def nested_test(first: Fit, second: Fit) -> AnovaRow | None:

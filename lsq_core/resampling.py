@@ -13,6 +13,7 @@ from numpy.typing import ArrayLike
 from scipy.special import bdtr
 
 from lsq_core.common import EPSILON, Array, blocks, lazy
+from lsq_core.comparison import nearest_equivalent
 from lsq_core.descent import descend, inverse_cholesky, robust_step
 from lsq_core.errors import InputError
 from lsq_core.fitting import Fit
@@ -54,7 +55,8 @@ class Samples:
             raise InputError("Intervals hold only for the squared loss. Switch to it.")
         rounding = 16 * EPSILON * math.sqrt(self.fit.y_squares) * self.fit.reach  # all there is without noise
         half_widths = math.sqrt(self.fit.critical_rise(level)) * self.errors + rounding
-        return np.abs(self.values - np.asarray(truth, dtype=float)) <= half_widths
+        truth = nearest_equivalent(np.asarray(truth, dtype=float), self.fit.values, self.fit.problem)
+        return np.abs(self.values - truth) <= half_widths
 
     def fall_short(self, truth: ArrayLike, level: float = 0.95) -> np.ndarray:
         """By parameter, whether fewer intervals hold the truth than chance can explain at this level."""
@@ -176,6 +178,7 @@ class _Sampler:
 
         starts, linear = np.tile(self.fit.values, (len(y), 1)), linear_parameters(formula.tree)
         values, heights, settled = descend(linearize, starts, problem.loss, 1e-12, 200, linear)
+        values = formula.nearest_equivalent(values, self.fit.values)
         residuals, slopes = linearize(values, np.arange(len(y)))
         augmented = np.concatenate([slopes, residuals[:, None]], axis=1)
         triangles = np.asarray(np.linalg.qr(augmented.mT, mode="r"))

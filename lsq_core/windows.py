@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from lsq_core.common import Array, Range
-from lsq_core.comparison import is_lower
+from lsq_core.comparison import is_lower, nearest_equivalent
 from lsq_core.errors import InputError
 from lsq_core.fitting import Fit
 from lsq_core.grid import Grid
@@ -117,6 +117,7 @@ def widened_window(grid: Grid, best: Fit) -> list[Range]:
 
 def correct_digits(values: Array, best: Fit) -> float:
     """Significant digits that agree with the exact fit, in the worst parameter."""
+    values = nearest_equivalent(values, best.values, best.problem)
     size = np.maximum(np.abs(best.values), _spread(best, 1e-3) * 1e-3)
     worst = float((np.abs(values - best.values) / size).max())
     if math.isnan(worst):
@@ -135,7 +136,8 @@ def standing(grid: Grid, best: Fit) -> str:
         return "lower"
     if correct_digits(grid.values, best) >= _EXACT_DIGITS:
         return "exact"
-    return "between" if contains(grid.window, best.values[list(grid.over)]) else "outside"
+    minima = best.values, nearest_equivalent(best.values, grid.values, best.problem)
+    return "between" if any(contains(grid.window, each[list(grid.over)]) for each in minima) else "outside"
 
 
 def default_zoom(best: Fit) -> float:

@@ -13,7 +13,7 @@ from lsq_ui.figures.scatter import Scatter
 from lsq_ui.library import Keys, Library, Loan
 from lsq_ui.scene.links import read_link, write_link
 from lsq_ui.scene.settings import STEP_LABELS, Reach
-from lsq_ui.sidebar import data_controls, model_controls
+from lsq_ui.sidebar import data_controls, model_controls, put_back_controls
 from lsq_ui.steps import STEPS
 from lsq_ui.steps.readings import fit_readings
 from lsq_ui.steps.solve import file_preview
@@ -179,7 +179,7 @@ def _credit(context: Context) -> str:
 def _controls(context: Context) -> dict[str, list[dict[str, Any]]]:
     sections = dict(zip(("data", "data-more"), data_controls(context), strict=True))
     sections |= zip(("model", "model-more"), model_controls(context), strict=True)
-    sections["step"] = []
+    sections["step"] = put_back_controls(context.scene)
     with suppress(InputError):  # a step's controls need a fit
-        sections["step"] = STEPS[context.scene.step].controls(context)
+        sections["step"] += STEPS[context.scene.step].controls(context)
     return {name: [*map(widgets.to_json, section)] for name, section in sections.items()}

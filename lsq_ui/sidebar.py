@@ -47,9 +47,6 @@ def data_controls(context: Context) -> Sections:
             shown, folded = _column_controls(scene, context.study.source, is_own=not context.loan.keys.shared)
     if scene.edits and scene.step != "guess":
         shown.append(buttons("edits", button("Reset the edited points", edits="")))
-    if scene.left_out:  # here, because a step may have nothing to show without them
-        put_back = button(f"Put back {count(len(scene.left_out), 'row')} left out", left_out="auto")
-        shown.append(buttons("left_out", put_back, main=True))
     return [menu(scene, "data", sources), *shown], folded
 
 
@@ -130,7 +127,7 @@ def model_controls(context: Context) -> Sections:
         if isinstance(study.model, Formula):
             (shown if "initial" in shaping else folded).append(_start_boxes(study))
             if study.initial:  # never folded away, since it decides the result
-                shown.append(buttons("automatic-start", button("Automatic start", initial="auto"), main=True))
+                shown.append(buttons("automatic-start", button("Automatic start", initial="auto")))
     return shown, folded
 
 
@@ -152,6 +149,14 @@ def surface_controls(context: Context, with_others: bool = True) -> list[Control
     across, up = (names[k] for k in context.pair)
     pair = [menu(scene, "across", options, value=across), menu(scene, "up", options, value=up)]
     return [*pair, segments(scene, "others")] if with_others else pair
+
+
+def put_back_controls(scene: Scene) -> list[Control]:
+    """For every step, and even for one that has nothing to show without those rows."""
+    if not scene.left_out:
+        return []
+    put_back = button(f"Put back {count(len(scene.left_out), 'row')} left out", left_out="auto")
+    return [buttons("left_out", put_back, main=True)]
 
 
 def centring_controls(context: Context) -> list[Control]:

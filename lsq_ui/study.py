@@ -1,5 +1,6 @@
 """A scene's data, problem and fit. Each is worked out when first needed, and may raise InputError."""
 
+from collections import Counter
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,6 +9,7 @@ from numpy.polynomial import Polynomial
 
 import lsq_core as lsq
 from lsq_core.common import Array, lazy
+from lsq_core.comparison import nearest_equivalent
 from lsq_core.curves import CURVES
 from lsq_core.diagnostics import Diagnostics, rows_to_show
 from lsq_core.problem import Model
@@ -37,6 +39,11 @@ class Source:
     @lazy
     def numeric(self) -> list[str]:
         return [str(name) for name, kind in self.frame.dtypes.items() if kind.kind in "fiuM"]
+
+    @lazy
+    def dropped(self) -> dict[str, int]:
+        """How many of a file's rows never reached the table, by reason."""
+        return self.table.dropped if self.table else {}
 
     def row_name(self, row: int) -> str:
         if row >= len(self.frame):
@@ -104,8 +111,10 @@ class Study:
 
     @property
     def dropped(self) -> dict[str, int]:
-        """How many rows are not in the fit, by reason."""
-        return {reason: len(rows) for reason, rows in self.selected.dropped.items()}
+        """How many rows are not in the fit, by reason: the reader's first."""
+        counts = Counter(self.source.dropped)
+        counts.update({reason: len(rows) for reason, rows in self.selected.dropped.items()})
+        return dict(counts)
 
     @lazy
     def squares_problem(self) -> lsq.Problem:
@@ -122,7 +131,7 @@ class Study:
 
     @property
     def start(self) -> Array:
-        """As typed, or else searched for, once."""
+        """As typed, or else searched for."""
         return self.results.get("start", lambda: self.searched_problem.start_values(self.initial))
 
     @lazy
@@ -130,7 +139,7 @@ class Study:
         return self.results.get("fit", self._huber_fit if self.scene.loss == "huber" else self._first_fit)
 
     def _first_fit(self) -> lsq.Fit:
-        return lsq.fit(self.searched_problem, self.start)
+        return lsq.fit(self.searched_problem, self.initial)
 
     def _huber_fit(self) -> lsq.Fit:
         problem = self.searched_problem
@@ -140,7 +149,11 @@ class Study:
             values = self.start
             if not np.isfinite(problem.ssq(values)):
                 raise
-        return lsq.fit(problem.with_loss(lsq.Huber.suited_to(problem.residuals(values))), values)
+        huber = problem.with_loss(lsq.Huber.suited_to(problem.residuals(values)))
+        try:
+            return lsq.fit(huber, values)
+        except lsq.InputError:  # it may lie in another basin
+            return lsq.fit(huber, self.initial)
 
     @lazy
     def squares_fit(self) -> lsq.Fit | None:
@@ -206,7 +219,11 @@ class Study:
         if not self.is_plain_simulation:
             return None
         if design is None:
-            return np.array(true_values(scene), dtype=float) if scene.model == scene.truth else None
+            if scene.model != scene.truth:
+                return None
+            return nearest_equivalent(
+                np.array(true_values(scene), dtype=float), self.fit.values, self.problem
+            )
         if scene.truth in CURVES:
             return None
         shift, scale = self.selected.x_shift

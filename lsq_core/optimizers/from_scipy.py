@@ -96,7 +96,7 @@ def nelder_mead(objective: Objective, settings: Settings) -> History:
         corners = np.array([corner for _, corner in simplex])
         history.path.append(point)
         history.shapes.append(corners)
-        if _has_settled(objective, corners, [ssq for ssq, _ in simplex], opening):
+        if _has_settled(objective, corners, [ssq for ssq, _ in simplex], first, opening):
             raise StopIteration
 
     opening = float(objective.problem.ssq(start))
@@ -115,10 +115,12 @@ def _first_edges(problem: Problem, start: Array) -> Array:
     return np.where(edges > 1e-8 * np.abs(start), edges, 0.1 * sizes)
 
 
-def _has_settled(objective: Objective, corners: Array, heights: list[float], opening: float) -> bool:
+def _has_settled(
+    objective: Objective, corners: Array, heights: list[float], first: Array, opening: float
+) -> bool:
     """Whether a simplex is small and level to within rounding, or has shrunk to a point."""
-    widths, sizes = np.ptp(corners, axis=0), objective.sizes(corners[0])
-    if widths.max() > _SMALL_SIMPLEX * sizes.max():
+    widths = np.ptp(corners, axis=0)
+    if widths.max() > _SMALL_SIMPLEX * max(np.abs(corners).max(), np.abs(first).max()):
         return False
     blur = objective.blur(corners[0]) + _VANISHED_HEIGHT * opening
     return max(heights) - min(heights) <= blur or bool((widths <= _STILL * np.abs(corners[0])).all())

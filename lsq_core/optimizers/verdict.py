@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from lsq_core.common import Array, Range
-from lsq_core.comparison import SAME_HEIGHT, is_lower
+from lsq_core.comparison import SAME_HEIGHT, is_lower, nearest_equivalent
 from lsq_core.errors import InputError
 from lsq_core.fitting import Fit, fit
 from lsq_core.losses import Absolute
@@ -79,6 +79,7 @@ def _is_at(minimum: Fit, values: Array, height: float, opening: float) -> bool:
     # A parameter near zero has no digits of its own. It is held to the scatter, or failing that to y.
     yardstick = minimum.ssq + 1e-2 * (minimum.total_ssq or y_squares) * minimum.is_perfect + 1e-10 * y_squares
     allowed = TOLERANCE * np.maximum(np.abs(minimum.values), 0.1 * math.sqrt(yardstick) * minimum.reach)
+    values = nearest_equivalent(values, minimum.values, minimum.problem)
     return bool((np.abs(values - minimum.values) <= allowed).all())
 
 

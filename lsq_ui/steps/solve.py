@@ -78,7 +78,7 @@ def _fit_seconds(study: Study) -> float:
     if problem.design and problem.is_squares:
         solve_linear(problem.design, problem.x, problem.y, problem.weights)
     else:
-        lsq.fit(problem, study.initial)
+        lsq.fit(problem.with_loss(problem.loss), study.initial)  # a copy, which must search afresh
     return time.perf_counter() - began
 
 

@@ -103,3 +103,31 @@ def test_the_bootstrap_of_many_rows_spreads_as_the_standard_errors_say():
     fit = lsq.fit(lsq.Problem(lsq.simulate(n=140_000, spacing="even")))
     spread = bootstrap(fit, 100, 1).values.std(axis=0)
     np.testing.assert_allclose(spread, fit.errors, rtol=0.25)
+
+
+@pytest.mark.parametrize(
+    ("n", "from_r"),
+    [
+        (5, [3, 3, 3, 4, 3, 5]),
+        (30, [24, 11, 19, 3, 7, 12]),
+        (32_768, [5624, 587, 19251, 18179, 20551, 17068]),
+        (65_536, [587, 18179, 17068, 59382, 4794, 18744]),
+        (70_000, [66123, 18179, 17068, 59382, 4794, 18744]),
+    ],
+)
+def test_rows_are_those_of_rs_sample(n, from_r):
+    """set.seed(4); sample(n, 6, replace = TRUE)"""
+    random = RRandom(4)
+    assert (np.r_[random.sample(n, 2), random.sample(n, 4)] + 1).tolist() == from_r
+
+
+def test_the_bootstrap_equals_rs():
+    """set.seed(1); replicate(3, {i <- sample(30, replace = TRUE); coef(lm(y[i] ~ x[i]))})"""
+    from_r = [
+        [34.9030270132317, 8.98958344229275],
+        [38.7998095384714, 9.57963162170723],
+        [45.1020882531139, 8.66915212185165],
+    ]
+    np.testing.assert_allclose(
+        bootstrap(lsq.fit(lsq.Problem(STRAIGHT.frame)), 3, 1).values, from_r, rtol=1e-12
+    )

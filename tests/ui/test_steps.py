@@ -101,7 +101,7 @@ def test_several_predictors_are_shown_as_observed_against_fitted(tab):
         ("outlier", False),
     ],
 )
-def test_each_preset_does_to_coverage_what_its_label_says(tab, preset, survives):
+def test_each_preset_does_to_coverage_what_the_docs_say(tab, preset, survives):
     tab.open("?step=uncertainty&samples=2000&tab=samples").edit(preset=preset)
     coverage = [float(found) for found in re.findall(r": ([\d.]+)%", tab.text)]
     assert 93 < coverage[1] < 97 if survives else min(coverage) < 91

@@ -1,0 +1,27 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+import lsq_core as lsq
+
+
+def coefficients(x, y, degree):
+    return lsq.fit(lsq.Problem(pd.DataFrame({"x": x, "y": y}), model=lsq.Polynomial(degree))).values
+
+
+@pytest.mark.parametrize("degree", [1, 2, 3])
+@pytest.mark.parametrize("slope", [2, 0.1, -3e-7, 1e9 / 3])
+@pytest.mark.parametrize("x", [np.arange(1.0, 6), np.arange(1, 12) / 10])
+def test_terms_that_the_data_lack_are_exactly_zero(x, slope, degree):
+    values = coefficients(x, slope * x, degree)
+    assert values[1] == pytest.approx(slope, rel=1e-13)
+    assert not np.delete(values, 1).any()
+
+
+def test_symmetric_data_have_no_slope():
+    assert coefficients([0.1, 0.2, 0.3, 0.4, 0.5], [3, 1, 7, 1, 3], 1)[1] == 0
+
+
+def test_a_tiny_term_that_the_data_hold_is_kept():
+    x = np.arange(1.0, 6)
+    assert coefficients(x, 2 * x + 2.0**-40, 1)[0] == pytest.approx(2.0**-40, abs=0)
