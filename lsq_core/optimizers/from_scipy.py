@@ -13,7 +13,7 @@ from lsq_core.problem import Problem
 
 _STILL = 1e-14  # a move of this share of a parameter is none
 _SMALL_SIMPLEX = 1e-6  # beside the largest parameter
-_VANISHED_HEIGHT = 1e-28  # beside the height at the start
+_VANISHED_HEIGHT = 1e-28  # beside the heights of the first simplex
 
 # A line search that gives up is an outcome here, which the judge puts into words.
 warnings.filterwarnings("ignore", category=RuntimeWarning, module=r"scipy\.optimize")
@@ -99,7 +99,7 @@ def nelder_mead(objective: Objective, settings: Settings) -> History:
         if _has_settled(objective, corners, [ssq for ssq, _ in simplex], first, opening):
             raise StopIteration
 
-    opening = float(objective.problem.ssq(start))
+    opening = float(np.nanmedian(objective.problem.ssq(first)))
     options = {"initial_simplex": first, "xatol": 0, "fatol": 0, "maxiter": settings.max_iterations + 1}
     optimize.minimize(height, start, method="Nelder-Mead", callback=record, options=options)
     return history
