@@ -26,7 +26,6 @@ from lsq_ui.share import add_share_callback
 from lsq_ui.tours import Tours
 from lsq_ui.uploads.handover import Handover
 from lsq_ui.uploads.routes import upload_routes
-from lsq_ui.uploads.store import StoreUnavailable
 
 _MAX_BODY_BYTES = 1_000_000  # uploads and the report raise it for themselves
 _SWEEP_SECONDS = 30
@@ -142,9 +141,9 @@ def _sweep_regularly(server: Flask, library: Library) -> None:
         while True:
             try:
                 library.sweep()
-            except StoreUnavailable as error:
-                logging.getLogger(__name__).warning("%s", error)
-            time.sleep(min(_SWEEP_SECONDS, library.config.upload_hours * 3600))
+            except Exception as error:  # whatever it is, files must go on expiring
+                logging.getLogger(__name__).warning("Expired uploads were not swept: %r", error)
+            time.sleep(min(_SWEEP_SECONDS, library.config.upload_seconds))
 
     # At the first request, because a thread started earlier would not survive gunicorn's fork.
     server.before_request(cache(lambda: threading.Thread(target=sweep, daemon=True).start()))

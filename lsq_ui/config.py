@@ -39,6 +39,10 @@ class Config(BaseSettings):
         return f"/{prefix.strip('/')}/".replace("//", "/")
 
     @property
+    def upload_seconds(self) -> float:
+        return self.upload_hours * 3600
+
+    @property
     def limits(self) -> Limits:
         return Limits(
             int(self.max_upload_mb * MEGABYTE),

@@ -12,10 +12,12 @@ from lsq_core.curves import CURVES
 from lsq_core.reading import suggest_axes
 from lsq_ui.changes import changed
 from lsq_ui.context import Context
+from lsq_ui.scene.links import read_link
 from lsq_ui.scene.settings import OPENING, SETTINGS, UPLOAD, Reach, Scene
 from lsq_ui.sidebar import is_simulated
 from lsq_ui.steps import STEPS, grid
-from lsq_ui.uploads.files import TAG_LENGTH, record_of
+from lsq_ui.study import Source
+from lsq_ui.uploads.carry_over import carry_over, has_axes
 
 Action = Callable[[Context, list[str]], Scene]
 
@@ -25,24 +27,44 @@ def _parsed(name: str, texts: list[str]) -> object:
 
 
 def _choose_data(context: Context, texts: list[str]) -> Scene:
-    if (name := _parsed("data", texts)) != UPLOAD:
+    """A file may be followed by its tag, and then by the link of an earlier scene of it, in pieces."""
+    if (name := _parsed("data", texts[:1])) != UPLOAD:
         return changed(context.scene, data=name)
-    scene = replace(
-        OPENING[UPLOAD], file=record_of(context.loan.keys.upload)[:TAG_LENGTH], step="solve", tab="file"
-    )
-    x, y = suggest_axes(context.at(scene).study.source.frame)
-    return replace(scene, x=(x,), y=y)
+    tag, earlier = "".join(texts[1:2]), read_link("".join(texts[2:]))[0]
+    if earlier.data == UPLOAD:
+        return _with_file(context.at(earlier), tag) if tag else earlier
+    scene, source = _first_look(context, tag)
+    # A scene that has lost its file asks for it again, and a copy saved since then will do.
+    if has_axes(context.scene, source) and not _table_of(context):
+        return carry_over(context.scene, None, scene, source)
+    return scene
 
 
 def _read_again(context: Context, texts: list[str]) -> Scene:
-    """The same file under other reading options keeps its settings, if its columns are still there."""
-    old, new = context.scene, _choose_data(context, [UPLOAD])
-    if old.data == UPLOAD and {*old.x, old.y} <= set(context.at(new).study.source.numeric):
-        new = replace(old, file=new.file, edits=(), left_out=(), row=None, pins=(), window=(), passes=())
-        with suppress(InputError):
-            context.at(new).study.selected  # noqa: B018  It raises if another column in use has gone.
-            return new
-    return _choose_data(context, [UPLOAD])
+    return _with_file(context, "".join(texts[:1]))
+
+
+def _with_file(context: Context, tag: str) -> Scene:
+    fresh, source = _first_look(context, tag)
+    if context.scene.data != UPLOAD:
+        return fresh
+    return carry_over(context.scene, _table_of(context), fresh, source)
+
+
+def _first_look(context: Context, tag: str) -> tuple[Scene, Source]:
+    """The scene that a file opens with, and its table."""
+    file = str(_parsed("file", [tag or context.loan.latest_tag()]))
+    scene = replace(OPENING[UPLOAD], file=file, step="solve", tab="file")
+    source = context.at(scene).study.source
+    x, y = suggest_axes(source.frame)
+    return replace(scene, x=(x,), y=y), source
+
+
+def _table_of(context: Context) -> Source | None:
+    try:
+        return context.study.source
+    except InputError:
+        return None
 
 
 def _choose_model(context: Context, texts: list[str]) -> Scene:

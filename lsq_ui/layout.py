@@ -149,7 +149,7 @@ def _dialogs(tours: Tours, config: Config) -> list[Component]:
             "export",
             "Take it home",
             html.Div(exports, className="choices"),
-            html.P("Each plot has its own PNG and SVG buttons.", id="export-note", role="status"),
+            html.P(id="export-note", role="status"),
         ),
         _dialog("keys", "Keys", html.Table(html.Tbody(keys)), _command("", "letters", id="letters")),
         _dialog("file", "This file needs your help", html.Div(id="file-trouble")),

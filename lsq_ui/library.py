@@ -1,5 +1,7 @@
 """Finds the table and the study that a scene refers to."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 from cachetools import LRUCache
@@ -10,17 +12,17 @@ from lsq_ui.examples import EXAMPLES
 from lsq_ui.memory import Memory
 from lsq_ui.scene.settings import FITTED, UPLOAD, Scene
 from lsq_ui.study import Source, Study, simulation_of
-from lsq_ui.uploads.files import Files
-from lsq_ui.uploads.store import StoreUnavailable, open_store
+from lsq_ui.uploads.files import Files, open_store
+from lsq_ui.uploads.store import StoreUnavailable
 
 _STUDIES_IN_ONE_REQUEST = 6
 
 
 @dataclass(frozen=True)
 class Keys:
-    """What a browser tab presents to reach a file: its own upload's key, or one that was shared with it."""
+    """What a browser tab presents to reach a file: its own uploads' keys, or one shared with it."""
 
-    upload: str = ""
+    upload: str = ""  # separated by spaces
     shared: str = ""
 
 
@@ -65,21 +67,31 @@ class Loan:
                 memory.keep(key, study, apart_from=None if study.simulation else study.source)
                 memory.recall(key[:1])  # a table is counted once, so it must outlast its studies
 
+    def latest_tag(self) -> str:
+        """Of the tab's first key."""
+        with self._using_store():
+            return self.library.files.latest_tag(self.keys.upload.partition(" ")[0])
+
+    @contextmanager
+    def _using_store(self) -> Iterator[None]:
+        if self.outage:
+            raise InputError(self.outage)
+        try:
+            yield
+        except StoreUnavailable as error:
+            self.outage = f"{error} Your settings are kept, and the page will keep trying."
+            raise InputError(self.outage) from None
+
     def _source_id(self, scene: Scene) -> str:
         if scene.data != UPLOAD:
             return scene.data
-        if self.outage:
-            raise InputError(self.outage)
         # The store is asked on every request, so that a removed file is gone for every worker at once.
         if scene.file not in self._records:
-            try:
+            with self._using_store():
                 self._records[scene.file] = self.library.files.find(
-                    scene.file, self.keys.upload, self.keys.shared
+                    scene.file, self.keys.upload.split(), self.keys.shared
                 )
-            except StoreUnavailable as error:
-                self.outage = f"{error} Your settings are kept, and the page will keep trying."
-                raise InputError(self.outage) from None
-        return self._records[scene.file]
+        return f"{self._records[scene.file]}:{scene.file}"
 
     def _new_study(self, scene: Scene, source_id: str) -> Study:
         example = EXAMPLES.get(scene.data)
@@ -91,6 +103,7 @@ class Loan:
             if example and example.load:
                 source = Source(example.load(self.library.config), example.label, example.credit)
             else:
-                source = self.library.files.source(source_id)
+                with self._using_store():
+                    source = self.library.files.source(self._records[scene.file], scene.file)
         self.library.memory.keep((source_id,), source)
         return Study(scene, source, None)

@@ -54,10 +54,10 @@ class Memory:
         with self._lock:
             self._kept[key] = thing, size
 
-    def forget(self, mention: str) -> None:
-        """Drop everything whose key mentions this."""
+    def forget(self, prefix: str) -> None:
+        """Drop everything that comes from a source whose name begins so."""
         with self._lock:
-            for key in [key for key in self._kept if isinstance(key, tuple) and mention in key]:
+            for key in [key for key in self._kept if isinstance(key, tuple) and key[0].startswith(prefix)]:
                 self._kept.pop(key, None)
 
     def sweep(self) -> None:

@@ -44,7 +44,7 @@ Object.assign(commands, {
   },
   skip: () => document.querySelector(".stage, .panel[tabindex]")?.focus(),
   close: () => document.querySelector("dialog[open]").close(),
-  ...Object.fromEntries(["keys", "tours", "export"].map((name) => [name, () => byId(`${name}-dialog`).showModal()])),
+  ...Object.fromEntries(["keys", "tours"].map((name) => [name, () => byId(`${name}-dialog`).showModal()])),
 });
 
 const CLICKER = { PageDown: () => turnPage(1), PageUp: () => turnPage(-1) };

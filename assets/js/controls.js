@@ -1,6 +1,7 @@
 // Keeps the sidebar's Dash components in step with the scene, and turns their changes into edits.
 
 import { byId, on, whenFound } from "./dom.js";
+import { fileEdit, lastScene } from "./keyring.js";
 import { commit, preview } from "./session.js";
 
 const shapes = new Map(); // by section
@@ -135,7 +136,10 @@ function release() {
 // A drag that ends where it began fires no change event.
 for (const type of ["change", "pointerup", "pointercancel"]) document.addEventListener(type, release, { capture: true });
 
-on("change", "[data-control] select", (menu) => commit([[menu.closest("[data-control]").dataset.control, menu.value]]));
+on("change", "[data-control] select", (menu) => {
+  const name = menu.closest("[data-control]").dataset.control;
+  commit([name === "data" && menu.value === "upload" ? fileEdit("", lastScene()) : [name, menu.value]]);
+});
 
 function controlsChanged(values, ids) {
   const changed = new Set();

@@ -1,79 +1,148 @@
 // Ways in for a file: the button, a drop, a paste, or the command line. It is sent once, as it is.
 
 import { byId, commands, element, on, postOrExplain, setHtml, site, whenFound } from "./dom.js";
-import { commit, keys, open } from "./session.js";
+import { copiesOf, fileEdit, fileOf, forget, haveSameContent, hold, isHeld, lastScene, noteReading, readingOf, tagOf } from "./keyring.js";
+import { addressWith, commit, currentLink, open } from "./session.js";
 import { clear, say, warn } from "./status.js";
 
 const picker = element("input", { type: "file", hidden: true, accept: ".csv,.tsv,.txt,.dat,.xlsx,.xls,.ods,text/*" });
-let cancelSending = null;
-let unsettled = null; // a file that waits for the user's answer, and the edit that will show it
+const ASK_AGAIN_MS = 700;
+let task = null; // the sending or reading under way, which a later one cancels
+let unsettled = null; // the receipt of a reading that waits for the user's answer, and whether its file is new
 
-const remove = (key) => (key ? postOrExplain("upload/remove", { key }) : Promise.resolve());
+const remove = (key) => postOrExplain("upload/remove", { key });
 const discard = (key) => remove(key).catch(() => {}); // it expires anyway
+const order = async (path, body) => (await postOrExplain(path, body)).json();
 
-function receive({ key, trouble }, edit) {
-  discard(unsettled?.key);
-  unsettled = trouble ? { key, edit } : null;
+function report(text, signal, progress = null) {
+  if (!signal.aborted) say("reading", text, { progress, action: "Cancel", onAction: cancel });
+}
+
+function cancel() {
+  task.abort();
+  resetOptions();
+}
+
+/** Runs `work`, which gets a receipt from the server, and shows what comes of it. */
+async function attempt(name, isNew, work) {
+  task?.abort();
+  const { signal } = (task = new AbortController());
+  signal.onabort = () => clear("reading");
+  clear("file");
+  try {
+    const receipt = await work(signal);
+    if (!signal.aborted) receive(receipt, isNew);
+    else if (!isHeld(receipt.key) && receipt.key !== unsettled?.receipt.key) discard(receipt.key);
+  } catch (error) {
+    if (signal.aborted) return;
+    byId("file-dialog").close();
+    clear("reading");
+    resetOptions();
+    warn("file", `${name} was not ${isNew ? "opened" : "read again"}. ${error.message}`);
+  }
+}
+
+/** Repeats an order until its turn comes. */
+async function awaitTurn(answer, repeated, signal) {
+  while (answer.waiting && !signal.aborted) {
+    report(`Your file is in the queue. ${answer.waiting}`, signal);
+    await new Promise((resume) => setTimeout(resume, ASK_AGAIN_MS));
+    if (signal.aborted) break;
+    const itsTurn = setTimeout(report, ASK_AGAIN_MS, "Reading the file…", signal); // "wait" is answered at once
+    answer = await order("upload/again", repeated).finally(() => clearTimeout(itsTurn));
+  }
+  return answer;
+}
+
+async function readWith({ key, tag }, changes, signal) {
+  report("Reading the file again…", signal);
+  return awaitTurn(await order("upload/again", { key, tag, changes }), { key, tag, changes }, signal);
+}
+
+/** The scene on screen or the last one visited, if it is of a file with this content. */
+const earlierScene = (tag) => (haveSameContent(tagOf(currentLink()), tag) ? currentLink() : lastScene(tag));
+
+/** A file that was open before is read as it was then. */
+async function firstReading(answer, signal) {
+  const receipt = await awaitTurn(answer, { key: answer.key }, signal);
+  const reading = !signal.aborted && readingOf(earlierScene(receipt.tag));
+  return reading ? readWith(receipt, Object.fromEntries(new URLSearchParams(reading)), signal) : receipt;
+}
+
+function receive(receipt, isNew) {
+  const { key, tag, name, reading, trouble } = receipt;
+  clear("reading");
+  if (unsettled?.receipt.key !== key) abandon();
+  unsettled = trouble ? { receipt, isNew } : null;
   if (trouble) {
     setHtml(byId("file-trouble"), trouble, true);
     return byId("file-dialog").open || byId("file-dialog").showModal();
   }
   byId("file-dialog").close();
-  discard(keys.upload);
-  keys.upload = key;
-  delete keys.shared;
+  const [replaced, address] = [fileOf(currentLink()), addressWith()];
+  const edit = isNew ? fileEdit(tag, earlierScene(tag)) : ["read_again", tag];
+  hold(key, { tag, name });
+  noteReading(tag, reading);
   commit([edit]);
+  if (isNew && replaced && (replaced.shared || !haveSameContent(replaced.tag, tag))) offerReturn(replaced, address);
+}
+
+function offerReturn({ name = "Your earlier file", shared }, address) {
+  const onAction = () => open(address.slice(address.indexOf("?")), true);
+  warn("file", `${name} is kept${shared ? ", and is still shared" : ""}.`, { action: "Go back to it", onAction });
+}
+
+function abandon() {
+  if (unsettled?.isNew) discard(unsettled.receipt.key);
+  unsettled = null;
+}
+
+/** The panel's menus say how the table on screen was read, and not what was tried. */
+function resetOptions() {
+  for (const form of document.querySelectorAll("main form")) form.reset();
+}
+
+function transmit(content, name, signal) {
+  return new Promise((resolve, reject) => {
+    const request = new XMLHttpRequest(); // fetch cannot report an upload's progress
+    const abort = () => request.abort();
+    signal.addEventListener("abort", abort);
+    request.open("POST", `${site.root}upload/new`);
+    request.setRequestHeader("X-File-Name", encodeURIComponent(name.toWellFormed()));
+    request.responseType = "json";
+    request.upload.onprogress = ({ loaded, total }) => report(`Sending ${name}…`, signal, loaded / total);
+    request.upload.onload = () => {
+      // The server has the whole file and will store it, so a cancelled one must be removed by its key.
+      signal.removeEventListener("abort", abort);
+      report(`Reading ${name}…`, signal);
+    };
+    request.onerror = request.onabort = () => reject(new Error("It could not be sent: the server is not answering. Try again."));
+    request.onload = () => {
+      if (request.status === 200) resolve(request.response);
+      else reject(new Error(request.response?.refused ?? "The server refused it."));
+    };
+    report(`Sending ${name}…`, signal, 0);
+    request.send(content);
+  });
 }
 
 function send(content, name) {
   const limit = Number(byId("upload").dataset.maxBytes);
   if (content.size > limit) return warn("file", `${name} is larger than the limit of ${limit / 1e6} MB. Save only the rows and columns you need.`);
-  cancelSending?.();
-  const request = new XMLHttpRequest(); // fetch cannot report an upload's progress
-  const report = (text, progress) => say("file", text, { progress, action: "Cancel", onAction: cancelSending });
-  cancelSending = () => request.abort();
-  request.open("POST", `${site.root}upload/new`);
-  request.setRequestHeader("X-File-Name", encodeURIComponent(name.toWellFormed()));
-  request.responseType = "json";
-  request.upload.onprogress = ({ loaded, total }) => report(`Sending ${name}…`, loaded / total);
-  request.upload.onload = () => {
-    // The server has the whole file and will store it, so a cancelled one must be removed by its key.
-    cancelSending = () => {
-      Object.assign(request, { onload: () => discard(request.response?.key), onerror: null });
-      clear("file");
-    };
-    report(`Reading ${name}…`, null);
-  };
-  request.onabort = () => clear("file");
-  request.onerror = () => warn("file", `${name} could not be sent: the server is not answering. Try again.`);
-  request.onload = () => {
-    clear("file");
-    if (request.status === 200) receive(request.response, ["data", "upload"]);
-    else warn("file", `${name} was not opened. ${request.response?.refused ?? "The server refused it."}`);
-  };
-  report(`Sending ${name}…`, 0);
-  request.send(content);
+  attempt(name, true, async (signal) => firstReading(await transmit(content, name, signal), signal));
 }
 
-async function readAgain({ dataset, value }) {
-  const { key, edit } = unsettled ?? { key: keys.upload, edit: ["read_again", ""] };
-  say("file", "Reading the file again…", { progress: null });
-  try {
-    const response = await postOrExplain("upload/again", { key, changes: { [dataset.option]: value } });
-    clear("file");
-    receive(await response.json(), edit);
-  } catch (error) {
-    byId("file-dialog").close();
-    warn("file", error.message);
-  }
+function readAgain({ dataset, value }) {
+  const { receipt, isNew } = unsettled ?? { receipt: { ...fileOf(currentLink()), tag: tagOf(currentLink()) }, isNew: false };
+  attempt(receipt.name ?? "The file", isNew, (signal) => readWith(receipt, { [dataset.option]: value }, signal));
 }
 
 export function startFiles() {
   byId("upload").append(picker);
   byId("file-dialog").addEventListener("close", () => {
-    discard(unsettled?.key);
-    unsettled = null;
-    for (const form of document.querySelectorAll("form.options")) form.reset();
+    if (unsettled) task.abort();
+    abandon();
+    resetOptions();
   });
 }
 
@@ -83,8 +152,10 @@ export async function claimFile() {
   if (!key) return;
   history.replaceState(null, "", location.pathname + location.search);
   await whenFound(() => byId("page"));
-  const receipt = await postOrExplain("upload/opening", { key }).then((response) => response.json(), (error) => warn("file", error.message));
-  if (receipt?.key) receive(receipt, ["data", "upload"]);
+  attempt("The file", true, async (signal) => {
+    report("Reading the file…", signal);
+    return firstReading(await order("upload/opening", { key }), signal);
+  });
 }
 
 picker.addEventListener("change", () => {
@@ -117,13 +188,18 @@ document.addEventListener("paste", ({ target, clipboardData }) => {
 Object.assign(commands, {
   "choose-file": () => picker.click(),
   async "remove-file"() {
+    const file = fileOf(currentLink());
+    if (!file) return;
+    task?.abort();
     try {
-      await remove(keys.upload);
+      // The one on screen goes last, so that Remove can be pressed again after a failure.
+      for (const copy of [...copiesOf(file).filter(({ key }) => key !== file.key), file]) {
+        await remove(copy.key);
+        forget(copy);
+      }
     } catch (error) {
       return warn("file", `The file was not removed. ${error.message}`);
     }
-    delete keys.upload;
-    delete keys.shared;
     open("?step=grid", true);
   },
 });

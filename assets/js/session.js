@@ -3,16 +3,16 @@
 // One question is in flight at a time, so answers cannot arrive out of order and no backlog builds up.
 // During a drag only the latest position is kept, and the link does not change until release.
 
-import { post, storage } from "./dom.js";
+import { post } from "./dom.js";
+import { keysFor, noteScene, readingOf, tagOf, takeReading } from "./keyring.js";
 import { unpack } from "./numbers.js";
-import { clear, markStale, say, warn } from "./status.js";
+import { clear, clearWarnings, markStale, say, warn } from "./status.js";
 
 const GIVE_UP_MS = 20_000;
 const STALE_AFTER_MS = 400;
 const SHOW_PROGRESS_AFTER_MS = 500;
 const RETRIED = [502, 503, 504];
 
-export const keys = storage("sessionStorage"); // `upload`, and `shared` while this tab shares it
 export const listeners = { reply: () => {}, dropped: () => {} };
 
 let link = "";
@@ -29,13 +29,17 @@ export const currentLink = () => link;
 const hasNothingToAsk = () => !queued && !motion;
 /** Whether the last reply shows every edit made so far. */
 export const isSettled = () => hasNothingToAsk() && !flight?.hasEdits;
-export const credentials = () => ({ link, upload: keys.upload ?? "", shared: sharedKey });
-export const addressWith = (shared = sharedKey) =>
-  location.origin + location.pathname + link + (shared ? `${link.includes("#") ? "&" : "#"}shared=${shared}` : "");
+export const credentials = () => ({ link, upload: keysFor(link), shared: sharedKey });
+
+export function addressWith(shared = sharedKey) {
+  const extras = new URLSearchParams(Object.entries({ shared, reading: readingOf(link) }).filter(([, text]) => text)).toString();
+  return location.origin + location.pathname + link + (extras && (link.includes("#") ? "&" : "#") + extras);
+}
 
 const asTexts = (edits) => edits.map(([name, value]) => [name, [value].flat().map(String)]);
 
 export function commit(edits = []) {
+  if (edits.length) clearWarnings();
   queued = [...(queued ?? []), ...asTexts(edits)].slice(-50);
   motion = null;
   wake();
@@ -49,7 +53,8 @@ export function preview(edits) {
 /** Goes to another scene. `isNew` adds it to the browser's history. */
 export function open(address, isNew = false) {
   if (isNew) history.pushState(null, "", address);
-  link = address;
+  clearWarnings();
+  link = takeReading(address);
   sharedKey = new URLSearchParams(address.split("#")[1]).get("shared")?.slice(0, 100) ?? "";
   [frames, queued, motion] = [{}, [], null];
   flight?.stop.abort("superseded");
@@ -163,10 +168,11 @@ function remember(reply, edits) {
   if (!reply.file || edits.some(([name]) => name === "data")) sharedKey = "";
   // A run of key presses on one control is one entry in the history.
   const subject = edits.map(([name]) => name).join();
-  const continues = subject === lastCommit.subject && performance.now() - lastCommit.time < 700 && subject !== "step";
+  const continues = subject === lastCommit.subject && performance.now() - lastCommit.time < 700 && subject !== "step" && reply.file === tagOf(link);
   const method = !edits.length || continues || reply.link === link ? "replaceState" : "pushState";
   lastCommit = { subject, time: performance.now() };
   [link, frames] = [reply.link, reply.frames];
+  noteScene(link);
   try {
     history[method](null, "", addressWith());
   } catch {

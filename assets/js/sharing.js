@@ -1,18 +1,18 @@
 // The Share dialog.
 
 import { byId, commands, postOrExplain } from "./dom.js";
-import { current } from "./page.js";
-import { addressWith, credentials, keys } from "./session.js";
-import { warn } from "./status.js";
+import { fileOf, hold } from "./keyring.js";
+import { addressWith, credentials, currentLink } from "./session.js";
+import { clear, warn } from "./status.js";
 
-const usesOwnFile = () => Boolean(current?.file) && !credentials().shared;
-export const sharedAddress = () => (usesOwnFile() ? addressWith(keys.shared ?? "") : addressWith());
+const ownFile = () => (credentials().shared ? undefined : fileOf(currentLink()));
+export const sharedAddress = () => addressWith(ownFile()?.shared);
 
 function showShare() {
-  const needsConsent = usesOwnFile() && !keys.shared;
+  const needsConsent = Boolean(ownFile()) && !ownFile().shared;
   byId("share-consent").hidden = !needsConsent;
   byId("share-open").hidden = needsConsent;
-  byId("share-granted").hidden = needsConsent || !usesOwnFile();
+  byId("share-granted").hidden = needsConsent || !ownFile();
   const expires = new Date(1000 * document.querySelector("[data-expires]")?.dataset.expires);
   byId("share-expiry").textContent = `Anyone with this link can open your file until ${expires.toLocaleString([], { dateStyle: "medium", timeStyle: "short" })}.`;
   byId("copy-link").textContent = "Copy link";
@@ -21,7 +21,9 @@ function showShare() {
 
 async function changeSharing(path) {
   try {
-    keys.shared = (await (await postOrExplain(path, { key: keys.upload })).json()).shared ?? "";
+    const { key } = ownFile();
+    hold(key, { shared: (await (await postOrExplain(path, { key })).json()).shared });
+    clear("file");
     showShare();
   } catch (error) {
     byId("share-dialog").close();
@@ -30,6 +32,10 @@ async function changeSharing(path) {
 }
 
 Object.assign(commands, {
+  export() {
+    byId("export-note").textContent = "Each plot has its own PNG and SVG buttons.";
+    byId("export-dialog").showModal();
+  },
   share() {
     showShare();
     byId("share-dialog").showModal();

@@ -3,6 +3,7 @@
 import { byId, element } from "./dom.js";
 
 const messages = new Map();
+const warnings = new Set();
 
 export function showStatus() {
   byId("status")?.replaceChildren(...messages.values());
@@ -26,9 +27,15 @@ export function clear(topic) {
   if (messages.delete(topic)) showStatus();
 }
 
-export function warn(topic, text) {
-  say(topic, text, { action: "Dismiss", onAction: () => clear(topic) });
+/** Says what came of the user's last action, until it is dismissed or they do something else. */
+export function warn(topic, text, offer = null) {
+  clear(topic);
+  warnings.add(topic);
+  say(topic, text, offer ?? {});
+  messages.get(topic).append(element("button", { onclick: () => clear(topic) }, "Dismiss"));
 }
+
+export const clearWarnings = () => warnings.forEach(clear);
 
 /** Dims the plots and results, which are not those of the current settings. */
 export function markStale(isStale) {

@@ -1,14 +1,24 @@
-"""An upload's life: stored under a secret key, read again with other options, shared, removed.
+"""An upload's life: stored under a secret key, read in one way or several, shared, removed.
 
-A record is named by the hash of its key, so the store itself opens nothing. It never changes: reading the
-file again makes a new record. Its first characters are the `file` setting, which ties a scene to one upload.
+The parts of a record, in format 2:
+
+    raw             the file, stored once
+    about           its name, sheets and expiry
+    reading-<id>    the options of each reading, so that Back and shared links keep working
+    table-<id>      the tables of the latest readings; any other is read again from `raw`
+    latest          the tags of those readings
+    share           the hashes of the keys that may read it
+    fate            "unopened" or "removed", to say why it went before its expiry
+
+Format 1 had one reading, with its options in `about` and its table in `table`.
 """
 
-import hashlib
-import secrets
+import io
+import logging
 import time
-from dataclasses import asdict, dataclass, field, replace
-from typing import Any
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from typing import IO, Any
 
 import orjson
 import pyarrow as pa
@@ -17,12 +27,19 @@ import lsq_core as lsq
 from lsq_core.reading import AmbiguityError, suggest_axes
 from lsq_ui.config import MEGABYTE, Config
 from lsq_ui.study import Source
-from lsq_ui.uploads.options import from_stored, with_changes
-from lsq_ui.uploads.store import Store
+from lsq_ui.uploads.disk_store import DiskStore
+from lsq_ui.uploads.keys import Tag, expiry_of, new_key, record_of
+from lsq_ui.uploads.options import as_text, from_stored, from_text, with_changes
+from lsq_ui.uploads.packing import pack, unpack
+from lsq_ui.uploads.redis_store import RedisStore
+from lsq_ui.uploads.store import Store, StoreFull, StoreUnavailable
+from lsq_ui.uploads.turns import Turns, is_small
 
-TAG_LENGTH = 8
-_UNSETTLED_SECONDS = 900
-_PARTS = ("about", "raw", "table", "share")
+FORMAT = 2
+_UNOPENED_SECONDS = 900
+_TABLES_KEPT = 2
+_MOST_SHARED_KEYS = 20
+_REMEDY = "Open the file again to go on with the same choices."
 
 
 class FileGone(lsq.InputError):
@@ -43,122 +60,200 @@ class Receipt:
     answers: dict[Any, str] = field(default_factory=dict)
 
 
-def record_of(key: str) -> str:
-    return hashlib.sha256(key.encode()).hexdigest()
+def open_store(config: Config) -> Store:
+    if config.redis_url:
+        return RedisStore(config.redis_url)
+    return DiskStore(config.cache_dir / "uploads", config.upload_seconds)
 
 
 class Files:
     def __init__(self, store: Store, config: Config) -> None:
-        self.store, self.config = store, config
+        self.store, self.config, self.turns = store, config, Turns()
 
-    def add(
-        self, content: bytes, name: str, options: lsq.ReadOptions, earlier: dict[str, Any] | None = None
-    ) -> Receipt:
-        self.config.limits.check_bytes(len(content))
-        if not content.strip():
-            raise lsq.InputError("The file is empty. Choose one with a table in it.")
-        key = secrets.token_urlsafe(24)
+    def add(self, file: IO[bytes], name: str) -> str:
+        """Stores the file without holding it in memory, and returns its key. It lasts once it is read."""
+        size = file.seek(0, io.SEEK_END)
+        self.config.limits.check_bytes(size)
+        self._check_room(size)
+        lifetime = self.config.upload_seconds
+        expires, seconds = time.time() + lifetime, min(lifetime, _UNOPENED_SECONDS)
+        about = {"name": name, "sheets": [], "expires": expires, "options": {}}
+        about |= {"format": FORMAT, "is_small": is_small(file, size)}
+        key = new_key(expires)
         record = record_of(key)
-        about = earlier or {
-            "name": name,
-            "sheets": [],
-            "expires": time.time() + self.config.upload_hours * 3600,
-        }
-        receipt = Receipt(key, record[:TAG_LENGTH], name, options, about["sheets"])
-        parts, seconds = {"raw": content}, about["expires"] - time.time()
+        file.seek(0)
+        try:
+            self.store.put(f"{record}:raw", file, seconds)
+            self._put(record, "about", about, seconds)
+            self._put(record, "fate", "unopened", lifetime)
+        except Exception:
+            self.discard(key)
+            raise
+        return key
+
+    def read(self, key: str, tag: str, changes: dict[str, str]) -> Receipt:
+        """The file, read as `tag` was (or as it last was) but for these changes. May raise MustWait."""
+        record = record_of(key)
+        about = self._about(key)
+        options = with_changes(self._options(record, tag or self.latest_tag(key)), changes)
+        with self.turns.take(record, about.get("is_small", False)):
+            receipt, packed = self._read(key, about, options)
+            self._keep_reading(receipt, packed, about)
+        if self._get(record, "fate") == "removed":  # while it was being read
+            self.remove(key)
+            raise self._why_gone(key)
+        return receipt
+
+    def latest_tag(self, key: str) -> str:
+        record = record_of(key)
+        return (self._get(record, "latest") or [Tag.parse(record).record])[0]
+
+    def remove(self, key: str) -> None:
+        record = record_of(key)
+        was_known = self._get(record, "about") or self._get(record, "fate")
+        self._erase(record)
+        if was_known:
+            with suppress(StoreFull):
+                self._put(record, "fate", "removed", self.config.upload_seconds)
+
+    def discard(self, key: str) -> None:
+        """Removes a file whose key no one was given. If the store is failing, it is left to expire."""
+        with suppress(StoreUnavailable):
+            self._erase(record_of(key))
+
+    def share(self, key: str) -> str:
+        """A new key that reads this file and can do nothing else."""
+        record, expires = record_of(key), self._about(key)["expires"]
+        shared, seconds = new_key(expires), expires - time.time()
+        # A duplicated tab may have given out a key already.
+        guests = [*self._guests(record), record_of(shared)][-_MOST_SHARED_KEYS:]
+        self.store.put(f"shared:{record_of(shared)}", io.BytesIO(record.encode()), seconds)
+        self.store.put(f"{record}:share", io.BytesIO(" ".join(guests).encode()), seconds)
+        return shared
+
+    def unshare(self, key: str) -> None:
+        self.store.delete(f"{record_of(key)}:share")
+
+    def find(self, tag: str, own_keys: list[str], shared: str) -> str:
+        """The record with this tag, if one of the keys opens it."""
+        for key in own_keys:
+            if Tag.parse(tag).names(record_of(key)):
+                self._about(key)
+                return record_of(key)
+        if not shared:
+            raise FileGone(
+                f"This scene used a file that was removed, or that belongs to another tab. {_REMEDY}"
+            )
+        record = (self.store.get(f"shared:{record_of(shared)}") or b"").decode()
+        is_shared = Tag.parse(tag).names(record) and record_of(shared) in self._guests(record)
+        if is_shared and self._get(record, "about"):
+            return record
+        raise self._why_gone(
+            shared, "The owner has stopped sharing this file, or the server no longer has it."
+        )
+
+    def source(self, record: str, tag: str) -> Source:
+        about = orjson.loads(self._part(record, "about"))
+        if packed := self.store.get(_table_name(record, tag)):
+            table = unpack(packed)
+        else:
+            options = self._options(record, tag)
+            with self.turns.take(tag, about.get("is_small", False)):
+                table = lsq.read_table(self._part(record, "raw"), options, self.config.limits)
+        return Source(table.frame, about["name"], table=table, expires=about["expires"])
+
+    def _read(self, key: str, about: dict[str, Any], options: lsq.ReadOptions) -> tuple[Receipt, Any]:
+        """The receipt, and the packed table unless there is a problem."""
+        content = self._part(record_of(key), "raw")
+        if not content or content.isspace():
+            raise lsq.InputError("The file is empty. Choose one with a table in it.")
+        tag = Tag.of(record_of(key), content, as_text(options))
+        receipt = Receipt(key, str(tag), about["name"], options, about["sheets"])
         try:
             table = lsq.read_table(content, options, self.config.limits)
             receipt = replace(receipt, sheets=table.sheets)
             suggest_axes(table.frame)
-            parts["table"] = _pack(table)
+        except AmbiguityError as doubt:
+            return replace(receipt, problem=str(doubt), question=doubt.option, answers=doubt.choices), None
         except lsq.InputError as refusal:
-            receipt, seconds = replace(receipt, problem=str(refusal)), min(seconds, _UNSETTLED_SECONDS)
-            if isinstance(refusal, AmbiguityError):
-                receipt = replace(receipt, question=refusal.option, answers=refusal.choices)
-        # Refusing is better than making room, which would take another student's file.
-        if self.store.bytes_used() + sum(map(len, parts.values())) > self.config.store_mb * MEGABYTE:
-            raise lsq.InputError(
-                receipt.problem
-                or "The server has no room for this file now. Try a smaller one, or try later."
+            return replace(receipt, problem=str(refusal)), None
+        return receipt, pack(table)
+
+    def _keep_reading(self, receipt: Receipt, packed: Any, about: dict[str, Any]) -> None:
+        record, seconds = record_of(receipt.key), about["expires"] - time.time()
+        fate = self._get(record, "fate")
+        if fate == "removed":
+            return
+        if fate == "unopened" and packed is None:
+            seconds = min(seconds, _UNOPENED_SECONDS)
+        latest = list(dict.fromkeys([receipt.tag, *(self._get(record, "latest") or [])]))
+        for tag in latest[_TABLES_KEPT:]:
+            self.store.delete(_table_name(record, tag))
+        if packed is not None:
+            self._check_room(packed.size)
+            self.store.put(_table_name(record, receipt.tag), pa.BufferReader(packed), seconds)
+        self._put(record, f"reading-{Tag.parse(receipt.tag).reading}", as_text(receipt.options), seconds)
+        self._put(record, "latest", latest[:_TABLES_KEPT], seconds)
+        self._put(record, "about", about | {"sheets": receipt.sheets}, seconds)
+        self.store.prolong(f"{record}:raw", seconds)
+        if fate == "unopened" and packed is not None:
+            self.store.delete(f"{record}:fate")
+
+    def _options(self, record: str, tag: str) -> lsq.ReadOptions:
+        if reading := Tag.parse(tag).reading:
+            return from_text(orjson.loads(self._part(record, f"reading-{reading}")))
+        return from_stored(orjson.loads(self._part(record, "about"))["options"])
+
+    def _check_room(self, size: int) -> None:
+        """Refusing is better than making room, which would take another student's file."""
+        if self.store.bytes_used() + size > self.config.store_mb * MEGABYTE:
+            raise StoreFull
+
+    def _erase(self, record: str) -> None:
+        self.store.delete_all(f"{record}:")
+
+    def _guests(self, record: str) -> list[str]:
+        return (self.store.get(f"{record}:share") or b"").decode().split()
+
+    def _about(self, key: str) -> dict[str, Any]:
+        if about := self._get(record_of(key), "about"):
+            return about
+        raise self._why_gone(key)
+
+    def _why_gone(self, key: str, before_expiry: str = "") -> FileGone:
+        expires, lifetime = expiry_of(key), f"uploads are deleted after {self.config.upload_hours:g} hours"
+        fate = self._get(record_of(key), "fate")
+        if fate == "removed":
+            return FileGone(f"This file was removed. {_REMEDY}")
+        if expires is None:
+            return FileGone(f"This file has expired, or is no longer kept or shared: {lifetime}. {_REMEDY}")
+        if expires <= time.time():
+            return FileGone(f"This file has expired: {lifetime}. {_REMEDY}")
+        if fate == "unopened" and time.time() > expires - self.config.upload_seconds + _UNOPENED_SECONDS:
+            return FileGone(
+                f"It waited over {_UNOPENED_SECONDS // 60} minutes, and was deleted. Open it again."
             )
-        about |= {"options": asdict(options), "sheets": receipt.sheets}
-        for part, value in (parts | {"about": orjson.dumps(about)}).items():
-            self.store.put(f"{record}:{part}", value, seconds)
-        return receipt
-
-    def read_again(self, key: str, changes: dict[str, str]) -> Receipt:
-        record = record_of(key)
-        about = self._about(record)
-        options = with_changes(from_stored(about["options"]), changes)
-        return self.add(self._part(record, "raw"), about["name"], options, about)
-
-    def remove(self, key: str) -> None:
-        self.unshare(key)
-        for part in _PARTS:
-            self.store.delete(f"{record_of(key)}:{part}")
-
-    def share(self, key: str) -> str:
-        """A new key that reads this file and can do nothing else. It replaces any earlier one."""
-        record, shared = record_of(key), secrets.token_urlsafe(16)
-        seconds = self._about(record)["expires"] - time.time()
-        self.unshare(key)
-        self.store.put(f"shared:{record_of(shared)}", record.encode(), seconds)
-        self.store.put(f"{record}:share", record_of(shared).encode(), seconds)
-        return shared
-
-    def unshare(self, key: str) -> None:
-        if shared := self.store.get(f"{record_of(key)}:share"):
-            self.store.delete(f"shared:{shared.decode()}")
-            self.store.delete(f"{record_of(key)}:share")
-
-    def find(self, tag: str, key: str, shared: str) -> str:
-        """The record with this tag, if one of the keys opens it."""
-        record = record_of(key)
-        if record[:TAG_LENGTH] != tag:
-            record = (self.store.get(f"shared:{record_of(shared)}") or b"").decode()
-        if not tag or record[:TAG_LENGTH] != tag:
-            raise FileGone(
-                "This shared file has expired, or its owner has stopped sharing it."
-                if shared
-                else (
-                    "This scene used a file that was removed, "
-                    "or that belongs to another tab. Open the file again."
-                )
-            )
-        self._about(record)
-        return record
-
-    def source(self, record: str) -> Source:
-        about, table = self._about(record), _unpack(self._part(record, "table"))
-        return Source(table.frame, about["name"], table=table, expires=about["expires"])
-
-    def _about(self, record: str) -> dict[str, Any]:
-        return orjson.loads(self._part(record, "about"))
+        return FileGone(before_expiry) if before_expiry else _lost()
 
     def _part(self, record: str, part: str) -> bytes:
         if (value := self.store.get(f"{record}:{part}")) is None:
-            raise FileGone(
-                "This file has expired: uploads are deleted after "
-                f"{self.config.upload_hours:g} hours. Open it again."
-            )
+            raise _lost()
         return value
 
+    def _get(self, record: str, part: str) -> Any:
+        return orjson.loads(self.store.get(f"{record}:{part}") or b"null")
 
-def _pack(table: lsq.Table) -> bytes:
-    """Arrow IPC: the columns, then the line numbers, with the rest as JSON in the schema."""
-    account = {name: value for name, value in vars(table).items() if name not in ("frame", "lines")}
-    columns = pa.Table.from_pandas(table.frame, preserve_index=False).append_column("", pa.array(table.lines))
-    columns = columns.replace_schema_metadata(
-        {"account": orjson.dumps(account, option=orjson.OPT_SERIALIZE_NUMPY)}
+    def _put(self, record: str, part: str, value: Any, seconds: float) -> None:
+        self.store.put(f"{record}:{part}", io.BytesIO(orjson.dumps(value)), seconds)
+
+
+def _table_name(record: str, tag: str) -> str:
+    reading = Tag.parse(tag).reading
+    return f"{record}:table-{reading}" if reading else f"{record}:table"
+
+
+def _lost() -> FileGone:
+    logging.getLogger(__name__).warning(
+        "An upload left the store early. Redis does that unless its maxmemory-policy is noeviction."
     )
-    sink = pa.BufferOutputStream()
-    with pa.ipc.new_stream(sink, columns.schema) as writer:
-        writer.write_table(columns)
-    return sink.getvalue().to_pybytes()
-
-
-def _unpack(packed: bytes) -> lsq.Table:
-    columns = pa.ipc.open_stream(packed).read_all()
-    account = orjson.loads(columns.schema.metadata[b"account"])
-    account["assumed"] = from_stored(account["assumed"])
-    return lsq.Table(columns.drop_columns("").to_pandas(split_blocks=True), columns[""].to_numpy(), **account)
+    return FileGone(f"The server has lost this file: its store was cleared, or ran short of room. {_REMEDY}")

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import fields
 from typing import Any, get_type_hints
+from urllib.parse import parse_qsl, urlencode
 
 from pydantic import TypeAdapter, ValidationError
 
@@ -18,6 +19,20 @@ def with_changes(options: ReadOptions, texts: Mapping[str, str]) -> ReadOptions:
     # What suited one sheet says nothing about another.
     kept = {} if "sheet" in texts else vars(options)
     return ReadOptions(**kept | {name: _parsed(name, text) for name, text in texts.items()})
+
+
+def as_text(options: ReadOptions) -> str:
+    """The options that are set, as a query string."""
+    texts = {
+        name: ",".join(map(str, value)) if isinstance(value, tuple) else str(value)
+        for name, value in sorted(vars(options).items())
+        if value != _DEFAULTS[name]
+    }
+    return urlencode(texts, safe=",")
+
+
+def from_text(text: str) -> ReadOptions:
+    return with_changes(ReadOptions(), dict(parse_qsl(text)))
 
 
 def from_stored(values: Mapping[str, Any]) -> ReadOptions:

@@ -83,9 +83,9 @@ def test_replicas_share_redis_and_outlast_its_absence(visit):
             user.press("Grid")
             user.reads("cannot reach its store")
             redis.start()
-            user.reads("expired")  # this Redis keeps nothing across a restart
+            user.reads("lost this file")  # this Redis keeps nothing across a restart
             user.upload(FILE)
-            user.reads("b = 1.000 + 2.000 a")
+            user.reads("a = −0.5000 + 0.5000 b")
             assert "Traceback" not in first.log + second.log
             user.page.close()
 

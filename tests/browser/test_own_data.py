@@ -32,7 +32,7 @@ def test_a_file_is_fitted_at_once_survives_a_reload_and_can_be_removed(visit):
     expect(user("#residuals")).to_be_visible()
     user.page.reload()
     user.reads(LINE)
-    key, address = user.page.evaluate("sessionStorage.upload"), user.page.url
+    key, address = user.page.evaluate("JSON.parse(sessionStorage.files)[0].key"), user.page.url
     assert not any(key in url for url in [address, *user.requests])
     visit(address).reads("belongs to another tab")
     user.press("Remove")

@@ -1,3 +1,4 @@
+import io
 import json
 import stat
 import time
@@ -6,8 +7,8 @@ import pytest
 
 from lsq_ui.application import create_app
 from lsq_ui.config import Config
+from lsq_ui.uploads.files import open_store
 from lsq_ui.uploads.handover import Handover
-from lsq_ui.uploads.store import open_store
 from tests.harness import redis_server
 
 FILE = "dose;effect;kind\n0,5;2;wt\n1,5;4;wt\n2,5;6;wt\n1;9;ko\n2;7;ko\n3;n.d.;wt\n4;9;wt\n"
@@ -101,8 +102,8 @@ def test_names_and_cells_are_escaped(tab):
 def test_redis_holds_counts_and_expires_bytes():
     with redis_server() as redis:
         store = open_store(Config(redis_url=f"redis://127.0.0.1:{redis.port}"))
-        store.put("kept", b"12345", 60)
-        store.put("brief", b"123", 0.01)
+        store.put("kept", io.BytesIO(b"12345"), 60)
+        store.put("brief", io.BytesIO(b"123"), 0.01)
         time.sleep(0.05)
         assert (store.get("kept"), store.get("brief"), store.bytes_used()) == (b"12345", None, 5)
 

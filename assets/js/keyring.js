@@ -1,0 +1,80 @@
+// What this tab remembers of the files that it has opened, the latest first: each one's key, name and last
+// scene. A file that another replaces stays here, so that Back finds it. lsq_ui/uploads/keys.py explains tags.
+
+import { storage } from "./dom.js";
+
+const MOST_FILES = 50;
+const LONGEST_TEXT = 5000; // of an edit
+const saved = storage("sessionStorage");
+
+const parameters = (address) => new URLSearchParams(address.replace("#", "&"));
+export const tagOf = (link) => parameters(link).get("file") ?? "";
+const recordOf = (tag) => tag.slice(0, 8);
+const contentOf = (tag) => tag.slice(8, 14);
+export const haveSameContent = (tag, other) => Boolean(contentOf(tag)) && contentOf(tag) === contentOf(other);
+
+function held() {
+  if (saved.files) return JSON.parse(saved.files);
+  return saved.upload ? [{ key: saved.upload, shared: saved.shared, tag: "" }] : []; // format 1 kept no tag
+}
+
+function save(name, text) {
+  try {
+    saved[name] = text;
+  } catch {
+    // The browser's quota is spent. Scenes are in its history as well.
+  }
+}
+
+/** The file that a scene uses, if it is this tab's. */
+export function fileOf(link) {
+  const tag = tagOf(link);
+  if (tag) return held().find((file) => (file.tag ? recordOf(file.tag) === recordOf(tag) : !contentOf(tag)));
+}
+
+/** The scene's own key, and that of the file that an edit could turn to. */
+export const keysFor = (link) => [...new Set([fileOf(link), ...held()].filter(Boolean).map(({ key }) => key))].slice(0, 2).join(" ");
+
+/** Adds a file, or adds to what is known of it, and makes it the latest. */
+export function hold(key, facts = {}) {
+  const files = held();
+  const file = { ...files.find((each) => each.key === key), key, ...facts };
+  save("files", JSON.stringify([file, ...files.filter((each) => each.key !== key)].slice(0, MOST_FILES)));
+}
+
+export const isHeld = (key) => held().some((file) => file.key === key);
+export const copiesOf = (file) => held().filter(({ key, tag }) => key === file.key || haveSameContent(tag, file.tag));
+
+export function forget({ key, tag }) {
+  save("files", JSON.stringify(held().filter((file) => file.key !== key)));
+  for (const name of Object.keys(saved)) {
+    if (name === `scene:${key}` || (tag && name.startsWith(`reading:${recordOf(tag)}`))) delete saved[name];
+  }
+}
+
+export function noteScene(link) {
+  const file = fileOf(link);
+  if (!file) return;
+  hold(file.key);
+  save(`scene:${file.key}`, link);
+}
+
+/** The last scene of the latest file, or of the latest with this tag's content. */
+export function lastScene(tag) {
+  const file = held().find((each) => !tag || haveSameContent(each.tag, tag));
+  return saved[`scene:${file?.key}`] ?? "";
+}
+
+/** The edit that shows a file, with the choices of an earlier scene. With no tag, it is that scene's file. */
+export const fileEdit = (tag, scene) => ["data", ["upload", tag, ...(scene.match(new RegExp(`.{1,${LONGEST_TEXT}}`, "g")) ?? [])]];
+
+// How a file was read travels in the address, so that a report's link can read it in the same way again.
+
+export const readingOf = (link) => saved[`reading:${tagOf(link)}`] ?? "";
+export const noteReading = (tag, reading) => reading && save(`reading:${tag}`, reading);
+
+/** Notes the reading in an address, and returns the rest. */
+export function takeReading(address) {
+  noteReading(tagOf(address), parameters(address).get("reading"));
+  return address.replace(/[#&]reading=[^&]*/, "");
+}
