@@ -11,7 +11,7 @@ from lsq_core.problem import Problem
 from lsq_core.refit import refit
 
 SAME_HEIGHT = 1e-9
-_VANISHED = 1e-12  # a residual, beside y
+VANISHED = 1e-12  # a residual, beside y
 OTHER_ROWS = "they use different rows"
 _IMITATION_ROUNDS = 4  # a descent is slow where a parameter has no effect, so it is resumed
 
@@ -45,7 +45,7 @@ def obstacle(first: Fit, second: Fit) -> str:
 
 def is_lower(height: float, other: float, problem: Problem) -> bool:
     """Whether a height on this problem's surface lies below the other by more than rounding."""
-    rounding = float(problem.loss.total(_VANISHED * problem.weigh(problem.y)))
+    rounding = float(problem.loss.total(VANISHED * problem.weigh(problem.y)))
     return other > height * (1 + SAME_HEIGHT) + rounding
 
 

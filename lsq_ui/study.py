@@ -12,7 +12,8 @@ from lsq_core.common import Array, lazy
 from lsq_core.comparison import nearest_equivalent
 from lsq_core.curves import CURVES
 from lsq_core.diagnostics import Diagnostics, rows_to_show
-from lsq_core.problem import Model
+from lsq_core.problem import Model, Start
+from lsq_core.rounding import without_rounding
 from lsq_core.selection import Selected, Selection, categories, select
 from lsq_core.simulation import Simulation
 from lsq_ui.memory import Results
@@ -69,6 +70,10 @@ def simulation_of(scene: Scene) -> Simulation:
         scene.spacing,
         lsq.Flaws(scene.fan, scene.tails, scene.bend, scene.outlier),
     )
+
+
+def _fit(problem: lsq.Problem, start: Start) -> lsq.Fit:
+    return without_rounding(lsq.fit(problem, start))
 
 
 class Study:
@@ -139,27 +144,29 @@ class Study:
         return self.results.get("fit", self._huber_fit if self.scene.loss == "huber" else self._first_fit)
 
     def _first_fit(self) -> lsq.Fit:
-        return lsq.fit(self.searched_problem, self.initial)
+        return _fit(self.searched_problem, self.initial)
 
     def _huber_fit(self) -> lsq.Fit:
         problem = self.searched_problem
         try:
-            values = self._first_fit().values
+            absolute = self._first_fit()
+            values, is_perfect = absolute.values, absolute.is_perfect
         except lsq.InputError:  # Huber's loss may still have a minimum
-            values = self.start
+            values, is_perfect = self.start, False
             if not np.isfinite(problem.ssq(values)):
                 raise
-        huber = problem.with_loss(lsq.Huber.suited_to(problem.residuals(values)))
+        residuals = np.zeros(problem.n) if is_perfect else problem.residuals(values)
+        huber = problem.with_loss(lsq.Huber.suited_to(residuals))
         try:
-            return lsq.fit(huber, values)
+            return _fit(huber, values)
         except lsq.InputError:  # it may lie in another basin
-            return lsq.fit(huber, self.initial)
+            return _fit(huber, self.initial)
 
     @lazy
     def squares_fit(self) -> lsq.Fit | None:
         """The least-squares fit beside a robust one. An outlier can leave the squares with no minimum."""
         try:
-            return self.results.get("squares fit", lambda: lsq.fit(self.squares_problem, self.initial))
+            return self.results.get("squares fit", lambda: _fit(self.squares_problem, self.initial))
         except lsq.InputError:
             return None
 
@@ -170,6 +177,11 @@ class Study:
     @property
     def initial(self) -> tuple[float, ...] | None:
         return self.scene.initial if len(self.scene.initial) == self.squares_problem.p else None
+
+    @property
+    def fit_name(self) -> str:
+        """A typed start leads to the nearest minimum, which need not be the best."""
+        return "Fit from your start" if self.initial and not self.squares_problem.design else "Best fit"
 
     @lazy
     def diagnostics(self) -> Diagnostics:

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from lsq_core.common import Array, Range
-from lsq_core.comparison import SAME_HEIGHT, is_lower, nearest_equivalent
+from lsq_core.comparison import SAME_HEIGHT, VANISHED, is_lower, nearest_equivalent
 from lsq_core.errors import InputError
 from lsq_core.fitting import Fit, fit
 from lsq_core.losses import Absolute
@@ -14,16 +14,18 @@ from lsq_core.problem import Problem, Start
 
 HIGHEST = 1e300  # a height beyond this has overflowed
 TOLERANCE = 1e-6  # of each parameter, for a run to have arrived
+_SHARE_OF_SCATTER = 0.1
+_LEAST_SCATTER = 1e-10  # beside y, both squared: below it the heights' rounding hides the minimum
 _GROWING_STEPS = 3
 _PROBES = np.geomspace(1e-5, 1e-1, 5)  # moves away from a point, as shares of the parameters' sizes
 
 REASONS = {
     "converged": "Reached the minimum.",
     "local": "Trapped in a local minimum.",
-    "saddle": "Stopped on a saddle: level, but not a minimum.",
-    "summit": "Stopped on a summit: level, but not a minimum.",
+    "saddle": "Stopped on a saddle, not a minimum.",
+    "summit": "Stopped on a summit, not a minimum.",
     "flat": "Stranded where the surface is flat.",
-    "singular": "No bowl to jump to: flat in some direction.",
+    "singular": "No bowl to jump to: flat one way.",
     "diverged": "Diverged: steps kept growing.",
     "undefined": "Stepped to where the model is undefined or overflows.",
     "limit": "Ran out of iterations.",
@@ -74,13 +76,22 @@ def _fit_or_none(problem: Problem, start: Start) -> Fit | None:
 def _is_at(minimum: Fit, values: Array, height: float, opening: float) -> bool:
     # Where y is all zeros, only the height at the start gives a scale.
     y_squares = minimum.y_squares or opening
-    if isinstance(minimum.problem.loss, Absolute):  # its minimum may be a whole flat patch
-        return height <= minimum.ssq * (1 + SAME_HEIGHT) + 1e-12 * y_squares**0.5
+    is_as_low = height <= minimum.ssq * (1 + SAME_HEIGHT) + VANISHED * y_squares**0.5
+    if isinstance(minimum.problem.loss, Absolute) and is_as_low:  # its minimum may be a whole flat patch
+        return True
     # A parameter near zero has no digits of its own. It is held to the scatter, or failing that to y.
-    yardstick = minimum.ssq + 1e-2 * (minimum.total_ssq or y_squares) * minimum.is_perfect + 1e-10 * y_squares
-    allowed = TOLERANCE * np.maximum(np.abs(minimum.values), 0.1 * math.sqrt(yardstick) * minimum.reach)
+    scatter = _squared_scatter(minimum) or _SHARE_OF_SCATTER**2 * (minimum.total_ssq or y_squares)
+    least_size = _SHARE_OF_SCATTER * math.sqrt(scatter + _LEAST_SCATTER * y_squares) * minimum.reach
+    allowed = TOLERANCE * np.maximum(np.abs(minimum.values), least_size)
     values = nearest_equivalent(values, minimum.values, minimum.problem)
     return bool((np.abs(values - minimum.values) <= allowed).all())
+
+
+def _squared_scatter(minimum: Fit) -> float:
+    """The minimum's height in the units of `Fit.reach`, which the absolute loss alone lacks."""
+    if minimum.is_perfect:
+        return 0.0
+    return minimum.ssq**2 / minimum.n if isinstance(minimum.problem.loss, Absolute) else minimum.ssq
 
 
 def _steps_grow(path: Array) -> bool:

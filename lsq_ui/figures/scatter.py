@@ -84,7 +84,7 @@ class Scatter:
         study = self.study
         if not study.problem.is_squares and study.squares_fit:
             self.add_curve(study.squares_fit.values, "other", "Least squares")
-        self.add_curve(study.fit.values, "fit", "Best fit")
+        self.add_curve(study.fit.values, "fit", study.fit_name)
         return self
 
     def figure(self, gesture: str = "") -> Figure:

@@ -66,7 +66,8 @@ def _notice(context: Context, ssq: float, lowest: float) -> str:
         return f"This guess has less {height} than the fit, which lies in a higher basin."
     if fit.is_perfect:
         return f"A perfect fit exists: its {height} is 0, and this guess has {number(ssq, 4)}."
-    return f"This guess has {number(max(ssq / fit.ssq - 1, 0) * 100, 3)}% more {height} than the best fit."
+    excess = number(max(ssq / fit.ssq - 1, 0) * 100, 3)
+    return f"This guess has {excess}% more {height} than the {context.study.fit_name.lower()}."
 
 
 def _try_this(context: Context) -> str:
@@ -96,7 +97,7 @@ def show(context: Context) -> View:
         surface.mark_landmarks()
         readings += fit_readings(study)
     else:
-        readings.append(Reading("fit", "Best fit", "hidden until Reveal"))
+        readings.append(Reading("fit", study.fit_name, "hidden until Reveal"))
     scatter.points["exact"] = True  # the browser sums residuals over them
     data, dark = scatter.figure("guess-line"), surface.figure("guess-point")
     if not scene.reveal:
@@ -129,7 +130,11 @@ def show(context: Context) -> View:
     return View(
         data,
         Area([dark]),
-        Area(html=render("guess.html", "scores", surface.height, names, rows[:12], lowest, best)),
+        Area(
+            html=render(
+                "guess.html", "scores", surface.height, names, rows[:12], lowest, best, study.fit_name
+            )
+        ),
         readings,
         _notice(context, heights[-1], lowest),
         _try_this(context),

@@ -12,6 +12,7 @@ from lsq_core import windows
 from lsq_core.common import Array, Range
 from lsq_core.grid import at_points
 from lsq_core.optimizers import METHODS, safe_step_size
+from lsq_core.optimizers.verdict import HIGHEST
 from lsq_ui.changes import changed
 from lsq_ui.context import Area, Context, Reading, View
 from lsq_ui.controls import Control, boxes, button, buttons, flag
@@ -29,6 +30,7 @@ from lsq_ui.text import count, height_name, render
 _STEP_LEADS = (1, 1.1, 1.2, 1.4, 1.6, 1.8, 2, 2.3, 2.6, 3, 3.5, 4, 4.5, 5, 5.5, 6, 6.5, 7, 7.5, 8, 9)
 _DIVERGING_STEPS_FRAMED = 6
 _SHAPES_FRAMED = 20
+_SHARES_OF_THE_WAY = tuple(0.5**halvings for halvings in range(12))
 _STEPS_DRAWN_IN_FULL = 150
 
 
@@ -39,10 +41,14 @@ def start(context: Context) -> tuple[float, ...]:
         return given
     if fit.problem.design:
         return (0.0,) * fit.problem.p
-    values = fit.values.copy()
+    far = fit.values.copy()
     for k, (low, high) in zip(context.pair, windows.guessing_window(fit, context.pair), strict=True):
-        values[k] = low + 0.2 * (high - low)
-    return tuple(float(f"{value:.4g}") for value in values)
+        far[k] = low + 0.2 * (high - low)
+    for share in _SHARES_OF_THE_WAY:  # nearer, until the model is defined
+        values = tuple(float(f"{value:.4g}") for value in fit.values + share * (far - fit.values))
+        if fit.problem.ssq(values) < HIGHEST:
+            return values
+    return tuple(fit.values.tolist())
 
 
 def step_size(context: Context) -> float:
@@ -174,11 +180,12 @@ def _notice(found: list[lsq.Run]) -> str:
 
 
 def _try_this(context: Context, found: list[lsq.Run]) -> str:
-    study, methods = context.study, [run.method for run in found]
-    if methods == ["brent"]:
+    study = context.study
+    if [run.method for run in found] == ["brent"]:
         return "Change Brent’s interval, then play the search."
     # Only on a bowl must a long step diverge, and only a line's bowl does scaling make round.
-    if "gradient-descent" not in methods or not study.problem.is_quadratic:
+    descends = any(run.method == "gradient-descent" and run.ssq_path[0] > study.fit.ssq for run in found)
+    if not (descends and study.problem.is_quadratic):
         return "Press on the surface to move the start, then play the race."
     if study.can_centre and study.problem.is_line and context.scene.centre != "scale":
         return "Raise the step size until gradient descent diverges; then Centre and scale."

@@ -32,8 +32,6 @@ def side_reading(label: str, fit: lsq.Fit | None) -> Reading:
 
 def fit_readings(study: Study) -> list[Reading]:
     fit = study.fit
-    label = "Exact" if fit.problem.is_quadratic else "Best fit"
-    if study.initial and not fit.problem.design:  # it is only the nearest minimum
-        label = "Fit from your start"
+    label = "Exact" if fit.problem.is_quadratic else study.fit_name
     best = reading(study, "fit", label, fit.values, fit.ssq)
     return [best] if fit.problem.is_squares else [best, side_reading("Least squares", study.squares_fit)]

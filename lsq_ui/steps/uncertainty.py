@@ -131,7 +131,7 @@ def _histogram(context: Context, k: int, samples: Samples) -> Figure:
     )
     counts, edges = np.histogram(values, np.linspace(*span, 31))
     top = max(counts.max(), 4) * 1.1
-    role, label = ("fit", "Best fit") if landmark is None else ("truth", "Truth")
+    role, label = ("fit", study.fit_name) if landmark is None else ("truth", "Truth")
     traces = [
         area(np.repeat(edges, 2), np.r_[0, np.repeat(counts, 2), 0], "sample", opacity=0.75),
         line([centre, centre], [0, top], role, label),

@@ -3,6 +3,7 @@ import pandas as pd
 import pytest
 
 import lsq_core as lsq
+from lsq_core.rounding import without_rounding
 
 
 def coefficients(x, y, degree):
@@ -25,3 +26,20 @@ def test_symmetric_data_have_no_slope():
 def test_a_tiny_term_that_the_data_hold_is_kept():
     x = np.arange(1.0, 6)
     assert coefficients(x, 2 * x + 2.0**-40, 1)[0] == pytest.approx(2.0**-40, abs=0)
+
+
+@pytest.mark.parametrize(
+    "options", [{"loss": lsq.Absolute()}, {"loss": lsq.Huber(1)}, {"model": lsq.Formula("a + b*x")}]
+)
+@pytest.mark.parametrize("slope", [2, 0.1, -3e-7])
+def test_a_searched_fit_has_exact_zeros_too(options, slope):
+    x = np.arange(1.0, 6)
+    fit = without_rounding(lsq.fit(lsq.Problem(pd.DataFrame({"x": x, "y": slope * x}), **options)))
+    assert (fit.values[0], fit.ssq) == (0, 0)
+    assert fit.values[1] == pytest.approx(slope, rel=1e-13)
+
+
+def test_a_huge_outlier_does_not_make_a_coefficient_look_like_rounding():
+    data = pd.DataFrame({"x": np.arange(7.0), "y": [1, 3, 5, 1e20, 9, 11, 13]})
+    fit = lsq.fit(lsq.Problem(data, loss=lsq.Absolute()))
+    assert without_rounding(fit).values.tolist() == fit.values.tolist()

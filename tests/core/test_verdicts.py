@@ -93,3 +93,9 @@ def test_the_same_curve_by_other_parameters_is_the_minimum():
     mirrored = np.array([-size, w, phi + 3 * np.pi, level])
     assert windows.correct_digits(mirrored, SINE_FIT) > 13
     assert run_on(SINE_FIT, "lm", mirrored * 1.001).converged
+
+
+def test_brent_reaches_the_corner_of_the_absolute_loss():
+    data = lsq.simulate(20, 0, 1, 1, (1, 20), 1, "even")
+    problem = lsq.Problem(data, model=lsq.Line(intercept=False), loss=lsq.Absolute())
+    assert lsq.optimize(problem, "brent").converged

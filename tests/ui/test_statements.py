@@ -230,3 +230,14 @@ def test_rows_that_the_reader_leaves_out_are_counted(tab):
     assert re.search(
         "Dropped</dt><dd>1 row, .*: line 10<", export(tab, "report", address="http://localhost/")
     )
+
+
+def test_the_optimizers_own_start_is_one_where_the_model_is_defined(tab):
+    assert "BFGS" in tab.open("?step=optimize&model=formula&formula=log(a)*x").text
+    assert "undefined or overflows at this start" not in tab.text
+
+
+def test_an_optimizer_that_cannot_run_leaves_the_others(tab):
+    tab.open("?step=optimize&model=formula&formula=sqrt(a)*x&interval=-9,-1")
+    assert "Brent could not run" in tab.text
+    assert "Reached the minimum" in tab.text
