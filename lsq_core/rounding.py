@@ -9,7 +9,7 @@ from lsq_core.comparison import is_lower
 from lsq_core.fitting import Fit
 from lsq_core.linear import zero_if_rounding
 
-_ROUNDINGS = 4  # that a search leaves in each residual
+_ROUNDINGS = 16  # that a search leaves in each residual
 
 
 def without_rounding(fit: Fit) -> Fit:
