@@ -1,11 +1,13 @@
-"""Turns a table's columns into numbers: dates become days, categories become codes."""
+"""Turns a table's columns into numbers: dates become elapsed time, categories become codes."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cache
 from typing import TypeAlias
 
 import numpy as np
 import pandas as pd
+import pyuca
 
 from lsq_core.common import Array
 from lsq_core.errors import InputError
@@ -13,6 +15,9 @@ from lsq_core.errors import InputError
 MAX_LEVELS = 50
 # Squares and their sums must stay within floating point.
 LARGEST_VALUE = 1e100
+TIME_UNITS = {"seconds": 1, "minutes": 60, "hours": 3_600, "days": 86_400, "years": 365.25 * 86_400}
+SUITED = "suited"  # in place of a unit: the longest of which the column spans three
+_CLOCK_ZERO = pd.Timestamp(0)  # the reader puts times with no date on this day
 
 
 @dataclass(frozen=True)
@@ -21,10 +26,11 @@ class Column:
     values: Array  # NaN where missing; for categories, positions in `levels`
     levels: tuple[str, ...] | None = None
     first_date: str | None = None
+    time_unit: str = "days"
 
     @property
     def label(self) -> str:
-        return f"{self.name} (days since {self.first_date})" if self.first_date else self.name
+        return f"{self.name} ({self.time_unit} since {self.first_date})" if self.first_date else self.name
 
     def take(self, rows: np.ndarray) -> "Column":
         """These rows only. As in R's `lm`, categories that no longer occur are dropped."""
@@ -33,13 +39,13 @@ class Column:
             present = np.bincount(values.astype(int), minlength=len(levels)) > 0
             values = (np.cumsum(present) - 1.0)[values.astype(int)]
             levels = tuple(level for level, kept in zip(levels, present, strict=True) if kept)
-        return Column(self.name, values, levels, self.first_date)
+        return replace(self, values=values, levels=levels)
 
 
 Data: TypeAlias = pd.DataFrame | Mapping[str, Column]
 
 
-def read_column(data: Data, name: str) -> Column:
+def read_column(data: Data, name: str, time_unit: str = "days") -> Column:
     if name not in data:
         known = ", ".join(f"“{column}”" for column in list(data)[:12])
         raise InputError(f"There is no column “{name}”. Choose from {known}.")
@@ -53,19 +59,48 @@ def read_column(data: Data, name: str) -> Column:
     if series.dtype.kind in "fiu":
         return Column(str(name), series.to_numpy(dtype=float, copy=True))
     if series.dtype.kind == "M":
-        first = series.min()
-        days = ((series - first) / pd.Timedelta(days=1)).to_numpy(dtype=float)
-        return Column(
-            str(name), days, first_date=str(first).removesuffix(" 00:00:00").removeprefix("1970-01-01 ")
-        )
+        return _elapsed(str(name), series, time_unit)
     return _categories(str(name), series)
 
 
-def read_numbers(data: Data, name: str, role: str) -> Column:
-    column = read_column(data, name)
+def read_numbers(data: Data, name: str, role: str, time_unit: str = "days") -> Column:
+    column = read_column(data, name, time_unit)
     if column.levels is not None:
         raise InputError(f"“{name}” holds text, but {role} must be numbers. Choose another column.")
     return column
+
+
+def is_clock(times: pd.Series) -> bool:
+    """Whether these are times with no date, and not dates that happen to start in January 1970."""
+    if times.dt.tz is not None or not _CLOCK_ZERO <= times.min() < _CLOCK_ZERO + pd.Timedelta(days=1):
+        return False
+    return bool((times.dt.normalize() < times).any())
+
+
+def _elapsed(name: str, times: pd.Series, unit: str) -> Column:
+    first = times.min()
+    span = (times.max() - first).total_seconds()
+    if unit == SUITED:
+        unit = next(
+            (unit for unit, seconds in reversed(TIME_UNITS.items()) if span >= 3 * seconds), "seconds"
+        )
+        # A stopwatch counts from its own zero, even if the first reading came later.
+        if is_clock(times) and (first - _CLOCK_ZERO).total_seconds() < max(span / 2, TIME_UNITS["hours"]):
+            first = _CLOCK_ZERO
+    elapsed = ((times - first) / pd.Timedelta(seconds=TIME_UNITS[unit])).to_numpy(dtype=float)
+    origin = str(first.time()) if is_clock(times) else str(first).removesuffix(" 00:00:00")
+    return Column(name, elapsed, first_date=origin, time_unit=unit)
+
+
+@cache
+def _collator() -> pyuca.Collator:
+    """Its table takes a fifth of a second to load, so that waits for the first category."""
+    return pyuca.Collator()
+
+
+def level_order(level: str) -> tuple[int, ...]:
+    """Sorts as R does in an English locale: by the Unicode Collation Algorithm, punctuation included."""
+    return _collator().sort_key(level[:200])
 
 
 def _categories(name: str, series: pd.Series) -> Column:
@@ -76,9 +111,8 @@ def _categories(name: str, series: pd.Series) -> Column:
             "Choose another column."
         )
     levels = [str(level) for level in found]
-    if isinstance(series.dtype, pd.CategoricalDtype):
-        ordered = levels
-    else:  # R sorts levels alphabetically, small letters before capitals on a tie.
-        ordered = sorted(levels, key=lambda level: (level.casefold(), level.swapcase()))
+    ordered = (
+        levels if isinstance(series.dtype, pd.CategoricalDtype) else sorted(sorted(levels), key=level_order)
+    )
     position = np.array([*map(ordered.index, levels), np.nan])
     return Column(name, position[codes], tuple(ordered))

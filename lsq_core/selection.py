@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from lsq_core.columns import Column, read_column, read_numbers
+from lsq_core.columns import Column, level_order, read_column, read_numbers
 from lsq_core.common import Array
 from lsq_core.errors import InputError
 
@@ -48,6 +48,7 @@ class Selection:
     left_out: tuple[int, ...] = ()
     centre: bool = False
     scale: bool = False
+    time_unit: str = "days"  # for columns of dates: a key of TIME_UNITS, or SUITED
 
 
 @dataclass(frozen=True)
@@ -65,9 +66,21 @@ class Selected:
         named = {f"x{index}": column for index, column in enumerate(self.x)} | {"y": self.y}
         return named | {"weight": self.weight} if self.weight else named
 
+    def check_weights(self, are_errors: bool, row_name: Callable[[int], str]) -> None:
+        """Refuse an impossible weight or error bar, naming its row."""
+        if not self.weight or not len(faulty := self.rows[self.weight.values <= 0]):
+            return
+        fault = "an error bar of zero or less" if are_errors else "a negative weight"
+        others = f" and {len(faulty) - 1:,} more" if len(faulty) > 1 else ""
+        raise InputError(
+            f"“{self.weight.name}” holds {fault} at {row_name(faulty[0])}{others}. "
+            "Correct it, leave the row out, or choose another column."
+        )
+
 
 def select(table: pd.DataFrame, selection: Selection) -> Selected:
-    raw = [*(read_column(table, name) for name in selection.x), read_numbers(table, selection.y, "y")]
+    raw = [read_column(table, name, selection.time_unit) for name in selection.x]
+    raw.append(read_numbers(table, selection.y, "y", selection.time_unit))
     transforms = [selection.x_transform] * len(selection.x) + [selection.y_transform]
     columns = [_transformed(column, name) for column, name in zip(raw, transforms, strict=True)]
     faults = {}
@@ -82,7 +95,7 @@ def select(table: pd.DataFrame, selection: Selection) -> Selected:
         if after is not before:
             faults[f"{after.name} is undefined"] = ~np.isfinite(after.values)
     if selection.weight:
-        weight = read_numbers(table, selection.weight, "weights and error bars")
+        weight = read_numbers(table, selection.weight, "weights and error bars", raw[-1].time_unit)
         faults[f"no value for {weight.name}"] = ~np.isfinite(weight.values)
         if not selection.weight_is_error:
             faults[ZERO_WEIGHT] = weight.values == 0
@@ -126,8 +139,9 @@ def categories(table: pd.DataFrame, most: int = 12) -> dict[str, list[str]]:
     found = {}
     for name, column in table.items():
         if column.dtype.kind != "M" and column.iloc[:500].nunique() <= most:
-            values = sorted(column.dropna().unique().tolist())
+            values = column.dropna().unique().tolist()
             if 2 <= len(values) <= min(most, len(column) / 3):
+                values.sort(key=level_order if isinstance(values[0], str) else None)
                 found[str(name)] = [_category_text(value) for value in values]
     return found
 
