@@ -1,15 +1,15 @@
 """Applies what the user did. An edit names a setting and its new text, or an action and its argument."""
 
-import re
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
 from lsq_core import InputError
 from lsq_core.curves import CURVES
-from lsq_core.reading import suggest_axes
+from lsq_core.reading import error_columns, means_error_bars, suggest_axes
 from lsq_ui.changes import changed
 from lsq_ui.context import Context
 from lsq_ui.scene.links import read_link
@@ -56,8 +56,24 @@ def _first_look(context: Context, tag: str) -> tuple[Scene, Source]:
     file = str(_parsed("file", [tag or context.loan.latest_tag()]))
     scene = replace(OPENING[UPLOAD], file=file, step="solve", tab="file")
     source = context.at(scene).study.source
-    x, y = suggest_axes(source.frame)
-    return replace(scene, x=(x,), y=y), source
+    x, y, errors = suggest_axes(source.frame)
+    return replace(scene, x=(x,), y=y, **_error_bars(errors)), source
+
+
+def _error_bars(name: str | None) -> dict[str, Any]:
+    return {"weight": name or "", "weight_as": "errors" if name else Scene.weight_as}
+
+
+def _following_bars(context: Context, y: str) -> dict[str, Any]:
+    """Error bars that are named after y go with it, and the new y brings its own."""
+    scene, source = context.scene, _table_of(context)
+    bars = error_columns(source.frame) if source and scene.weight else {}
+    return _error_bars(bars.get(y)) if bars.get(scene.y) == scene.weight else {}
+
+
+def _choose_y(context: Context, texts: list[str]) -> Scene:
+    y = str(_parsed("y", texts))
+    return changed(context.scene, y=y, **_following_bars(context, y))
 
 
 def _table_of(context: Context) -> Source | None:
@@ -94,8 +110,9 @@ def _choose_axis(name: str) -> Action:
 def _choose_weight(context: Context, texts: list[str]) -> Scene:
     """A lab's extra column is its error bars, unless its name says otherwise."""
     name = str(_parsed("weight", texts))
-    is_relative = not name or re.search(r"weight|count|freq|^(w|wts?|n)$", name, re.IGNORECASE)
-    return changed(context.scene, weight=name, weight_as="relative" if is_relative else "errors")
+    return changed(
+        context.scene, weight=name, weight_as="errors" if name and means_error_bars(name) else "relative"
+    )
 
 
 def _toggle_x(context: Context, texts: list[str]) -> Scene:
@@ -105,9 +122,10 @@ def _toggle_x(context: Context, texts: list[str]) -> Scene:
 
 def _swap(context: Context, texts: list[str]) -> Scene:
     scene = context.scene
-    if scene.weight and scene.weight_as == "errors":
+    bars = _following_bars(context, scene.x[0])
+    if scene.weight and scene.weight_as == "errors" and not bars.get("weight"):
         raise InputError("The error bars belong to y. Set them to None before swapping.")
-    return changed(scene, x=(scene.y,), y=scene.x[0], x_as=scene.y_as, y_as=scene.x_as)
+    return changed(scene, x=(scene.y,), y=scene.x[0], x_as=scene.y_as, y_as=scene.x_as, **bars)
 
 
 def _add_outlier(context: Context, texts: list[str]) -> Scene:
@@ -127,6 +145,7 @@ ACTIONS: dict[str, Action] = {
     "across": _choose_axis("across"),
     "up": _choose_axis("up"),
     "toggle_x": _toggle_x,
+    "y": _choose_y,
     "weight": _choose_weight,
     "swap": _swap,
     "new_sample": lambda context, texts: changed(

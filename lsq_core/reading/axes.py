@@ -1,24 +1,47 @@
-"""Chooses the two columns to plot first."""
+"""Chooses the columns to plot first."""
 
 import re
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from lsq_core.errors import InputError
+from lsq_core.reading.error_bars import error_columns
 
 _ID_NAME = re.compile(
     r"(?i:^(unnamed.*|#|no\.?|nr\.?|index|idx|obs|row ?(names?|number)?|rank|rep(licate)?|subject)$"
     r"|^participant$|(^|[\W_])(id|code|zip|fips)$|^id[\W_])|[a-z]I[dD]$"
 )
 _TIME_NAME = re.compile(
-    r"(?i)(t|(decimal |elapsed )?(time|date|year|day|hour|second|minute|week|zeit|jahr)s?)($|[\W_])"
+    r"(?i)((?-i:t)|(decimal |elapsed )?(time|date|year|day|hour|second|minute|week|zeit|jahr)s?)($|[\W_])"
+)
+# 1, 2, 3… under any other name is a quantity, such as a load.
+_COUNTER_NAME = re.compile(
+    r"(?i)(column \d+|\W*|[ijkn]|n[°º]|№|č|lp|.*\b(n[or]|num(ber|mer|[eé]ro)?|#)"
+    r"|(sample|trial|run|test|point|item|case|reading"
+    r"|measurement|observation|record|entry|line|student|messung|versuch|probe|essai|mesure|ensayo))\.?"
 )
 _FEW_LEVELS = 12
 
 
-def suggest_axes(frame: pd.DataFrame) -> tuple[str, str]:
-    """Names of a sensible x and y: those so named, else a time and a measurement, else two measurements."""
+class Axes(NamedTuple):
+    x: str
+    y: str
+    errors: str | None  # the column of y's error bars
+
+
+def suggest_axes(frame: pd.DataFrame) -> Axes:
+    """A sensible x and y, and y's error bars if every row has one above zero."""
+    bars = error_columns(frame)
+    x, y = _pair(frame, set(bars.values()))
+    errors = bars.get(y)
+    is_usable = errors not in (None, x) and (frame[errors][frame[y].notna()] > 0).all()
+    return Axes(x, y, errors if is_usable else None)
+
+
+def _pair(frame: pd.DataFrame, error_bars: set[str]) -> tuple[str, str]:
+    """Those named x and y, else a time and a measurement, else two measurements."""
     usable = [
         name for name, column in frame.items() if column.dtype.kind in "iufM" and column.min() < column.max()
     ]
@@ -33,7 +56,7 @@ def suggest_axes(frame: pd.DataFrame) -> tuple[str, str]:
             "A fit needs two columns of numbers that vary (x may be dates), "
             f"and this table has {found}. {remedy}"
         )
-    weakness = {name: _weakness(name, frame[name]) for name in usable}
+    weakness = {name: 4 if name in error_bars else _weakness(name, frame[name]) for name in usable}
     times = {name for name in usable if name not in numeric or _TIME_NAME.match(name)}
 
     def named(axis: str, names: list[str]) -> str | None:
@@ -52,7 +75,15 @@ def suggest_axes(frame: pd.DataFrame) -> tuple[str, str]:
         key=lambda name: (weakness[name], name in times or _restates(frame[name], frame[x])),
     )
     # A counter that has to be used is the x.
-    return (y, x) if weakness[y] > max(weakness[x], 1) and x in numeric and not named("x", [x]) else (x, y)
+    is_counter = (weakness[y] in (2, 3) and weakness[y] > weakness[x]) or (
+        _counts_up(frame[y]) and x not in times and not _counts_up(frame[x])
+    )
+    return (y, x) if is_counter and x in numeric and not named("x", [x]) else (x, y)
+
+
+def _counts_up(column: pd.Series) -> bool:
+    values = column.dropna().to_numpy()
+    return column.dtype.kind != "M" and values[0] in (0, 1) and bool(np.all(np.diff(values) == 1))
 
 
 def _restates(column: pd.Series, x: pd.Series) -> bool:
@@ -77,7 +108,7 @@ def _weakness(name: str, column: pd.Series) -> int:
         return 3
     values = column.dropna().to_numpy()
     whole = bool(np.all(values == np.rint(values)))
-    if whole and values[0] in (0, 1) and np.all(np.diff(values) == 1) and not _TIME_NAME.match(name):
+    if _counts_up(column) and _COUNTER_NAME.fullmatch(name.replace("_", " ")):
         return 2
     levels = len(pd.unique(values))
     grouping = whole and levels <= _FEW_LEVELS and len(values) >= 4 * levels

@@ -21,10 +21,14 @@ UNIT = rf"{_ONE_UNIT}(?:[/·*]{_ONE_UNIT})*"
 
 _CURRENCY = r"(?:US|[RACS])?\$|[€£¥₹₩₽₺₪¢]"
 _MINUS = r"\-−–‐‑－"
+PLUS_MINUS = r"±|\+/?[-−]"
+# In (1.2 ± 0.1)e-3, what follows the bracket belongs to both numbers.
+BRACKETED_ERROR = rf"^\((.*\d) *(?:{PLUS_MINUS}) *(.*\d)\)(.*)$", r"\1\3±\2\3"
 _NUMBER = re.compile(
     rf"(?P<open>\()?(?P<sign>[+{_MINUS}])?\s*(?:(?P<currency>{_CURRENCY})\s*(?P<inner>[({_MINUS}])?)?"
     r"(?P<digits>[.,]?[0-9](?:[0-9.,'’\s]*[0-9])?\.?)"
     rf"(?:[eED](?P<exponent_sign>[+{_MINUS}])?(?P<exponent>[0-9]+))?(?P<trailing>-)?"
+    rf"(?:\s*(?:%|{UNIT})?\s*(?:{PLUS_MINUS})\s*(?P<error>[0-9.,]+(?:[eE][+{_MINUS}]?[0-9]+)?))?"
     rf"\s*(?:(?P<percent>%)|{_CURRENCY}|(?P<unit>{UNIT}))?(?P<close>\))?"
 )
 # Thousands come in threes, or in India's twos and a three, and never start with a zero.
@@ -60,7 +64,7 @@ MONTHS = {
 _MONTH = rf"(?P<name>{'|'.join(MONTHS)})\.?"
 _YEAR = r"(?P<year>\d{4}|\d\d)"
 _TIME = (
-    r"(?P<hour>\d\d?):(?P<minute>\d\d)(?::(?P<second>\d\d)(?:[.,](?P<fraction>\d{1,9}))?)?"
+    r"(?P<hour>\d{1,4}):(?P<minute>\d\d)(?::(?P<second>\d\d)(?:[.,](?P<fraction>\d{1,9}))?)?"
     r"(?:[ \u202f]?(?P<half>[AP])\.?M\.?)?"
     r" ?(?:Z|UTC|GMT)?(?:(?P<zone_sign>[+-])(?P<zone_hour>\d\d):?(?P<zone_minute>\d\d)?)?"
 )
@@ -84,10 +88,13 @@ _DATES = [
         r"(?P<year>\d{4})[- ]?Q(?P<quarter>\d)",
         rf"{_MONTH}[- ](?P<year>\d{{4}}|(?<=-)\d\d)",  # Excel writes a month as Jan-24
         _TIME,
+        r"(?P<minute>\d{1,3}):(?P<second>\d\d)[.,](?P<fraction>\d{1,9})",  # a stopwatch
     )
 ]
 _DIGIT = re.compile("[0-9]")
-_COMMENT = re.compile(r"#|%|//|/\*|!")
+COMMENT_MARK = r"#+|%|//|/\*|!"
+FULL_WIDTH = "０１２３４５６７８９．，＋－：／％ｅＥ"
+NARROW = str.maketrans(FULL_WIDTH, "0123456789.,+-:/%eE")
 
 
 class Kind(Enum):
@@ -102,8 +109,12 @@ class Number(NamedTuple):
     dollars: bool  # dollars and pounds go with a decimal point
 
 
+def spread_bracket(cell: str) -> str:
+    return re.sub(*BRACKETED_ERROR, cell) if cell.startswith("(") else cell
+
+
 def match_number(cell: str) -> Number | None:
-    match = _NUMBER.fullmatch(cell) if len(cell) < 100 else None
+    match = _NUMBER.fullmatch(cell.translate(NARROW)) if len(cell) < 100 else None
     if not match or bool(match["close"]) != bool(match["open"] or match["inner"] == "("):
         return None
     if (
@@ -126,11 +137,12 @@ def match_number(cell: str) -> Number | None:
             plain[decimal] = (
                 sign + whole + (f".{digits['fraction']}" if digits["fraction"] else "") + exponent
             )
-    unit = match["percent"] or match["unit"] or ""
+    unit = "" if match["error"] else match["percent"] or match["unit"] or ""
     return Number(plain, unit, match["currency"] in ("$", "£", "US$")) if plain else None
 
 
 def match_date(cell: str) -> re.Match[str] | None:
+    cell = cell.translate(NARROW)
     return next(filter(None, (pattern.fullmatch(cell) for pattern in _DATES)), None)
 
 
@@ -141,7 +153,7 @@ def is_missing(cell: str) -> bool:
 def is_comment(cell: str) -> bool:
     """Whether a row that starts with this cell is a comment. #N/A is not, nor are labels such as #12."""
     return (
-        bool(_COMMENT.match(cell))
+        bool(re.match(COMMENT_MARK, cell))
         and not is_missing(cell)
         and not re.fullmatch(r"#[0-9a-fA-F]{6}|#\d+", cell)
     )
@@ -150,4 +162,5 @@ def is_comment(cell: str) -> bool:
 def kind_of(cell: str) -> Kind:
     if is_missing(cell):
         return Kind.MISSING
-    return Kind.VALUE if _DIGIT.search(cell) and (match_number(cell) or match_date(cell)) else Kind.WORD
+    is_value = re.search(r"\d", cell) and (match_number(spread_bracket(cell)) or match_date(cell))
+    return Kind.VALUE if is_value else Kind.WORD

@@ -8,7 +8,15 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from lsq_core.reading.cells import is_missing, match_date, match_number
+from lsq_core.reading.cells import (
+    BRACKETED_ERROR,
+    PLUS_MINUS,
+    is_missing,
+    match_date,
+    match_number,
+    spread_bracket,
+)
+from lsq_core.reading.clocks import read_clock
 from lsq_core.reading.dates import DateColumn, compact_dates, spell
 from lsq_core.reading.grid import Grid, Layout, Report, quoted
 from lsq_core.reading.header import tidy_names
@@ -26,19 +34,22 @@ _DATE_NAME = re.compile(r"date|datum|fecha|yyyymm|^year$|^month$|^day$", re.IGNO
 def build_frame(
     grid: Grid, layout: Layout, options: ReadOptions, report: Report
 ) -> tuple[pd.DataFrame, ReadOptions]:
-    """The typed columns, and the options with the decimal mark and date order used. Empties the grid."""
+    """The typed columns, and the options with what was worked out for them. Empties the grid."""
     given = dict(enumerate(layout.names))
     names = tidy_names(
         {
             position: given.get(position, "")
-            for position, cells in enumerate(grid.columns)
-            if given.get(position) or pc.max(pc.binary_length(cells)).as_py()
+            for position in range(len(grid.columns))
+            if given.get(position) or grid.filled(position).any()
         }
     )
-    columns = {
-        position: _classify(name, grid.columns[position], grid.stored.get(position), grid.lines, report)
-        for position, name in names.items()
-    }
+    units = [row for row in layout.preamble if row.line > layout.header_line > 0]
+    columns = {}
+    for position, name in names.items():
+        unit = " ".join(cell for row in units for cell in row.cells[position : position + 1])
+        columns[position] = _classify(
+            name, unit, grid.columns[position], grid.stored.get(position), grid.lines, report
+        )
     grid.columns.clear()  # each column's text is freed as soon as it is converted
     marks = {
         position: mark
@@ -53,7 +64,6 @@ def build_frame(
     codes = declared_codes(layout.preamble)
     frame: dict[str, np.ndarray | pd.Series] = {}
     used_marks: list[str] = []
-    used_orders: list[str] = []
     days = None
     for position, name in names.items():
         column, previous_days, days = columns.pop(position), days, None
@@ -65,29 +75,38 @@ def build_frame(
                 _note_reading(
                     column, decimal, decimal in marks.values() or options.separator == "comma", report
                 )
-            frame[name] = _numbers(column, decimal or "point", grid.stored.get(position), codes, report)
+            frame[name] = values = _numbers(
+                column, decimal or "point", grid.stored.get(position), codes, options, report
+            )
+            if (
+                errors := _error_bars(column, values, decimal)
+            ) is not None and f"{name} ±" not in names.values():
+                frame[f"{name} ±"] = errors
         elif isinstance(column, DateColumn):
             order = (options.date_order or column.settle_order(orders)) if column.unordered else None
-            used_orders += [order] if order else []
-            frame[name] = dates = _dates(column, order, previous_days, report)
-            days = None if column.has("hour") or dates.dtype.kind != "M" else np.asarray(dates)
+            if order:
+                report.assumed.setdefault("date_order", order)
+            frame[name] = dates = _dates(column, order, previous_days, options, report)
+            days = None if column.has("minute") or dates.dtype.kind != "M" else np.asarray(dates)
         else:
-            frame[name] = read_labels(name, column, grid.lines, report)
+            frame[name] = read_labels(name, column, report)
     if used_marks:
         report.notes.append(f"Decimal mark: {' in some columns, '.join(dict.fromkeys(used_marks))}.")
     decimal = used_marks[0] if used_marks else options.decimal or ("point" if options.separator else None)
-    assumed = replace(options, decimal=decimal, date_order=next(iter(used_orders), None))
+    assumed = replace(options, decimal=decimal, **{"date_order": None} | report.assumed)
     return pd.DataFrame(frame, copy=False), assumed
 
 
 def _classify(
-    name: str, cells: pa.ChunkedArray, stored: np.ndarray | None, lines: np.ndarray, report: Report
+    name: str, unit: str, cells: pa.ChunkedArray, stored: np.ndarray | None, lines: np.ndarray, report: Report
 ) -> NumberColumn | DateColumn | pa.ChunkedArray:
     filled = np.flatnonzero(pc.binary_length(cells).to_numpy())
     spread = np.random.default_rng(0).choice(filled, min(len(filled), _SAMPLE_CELLS), replace=False)
     sample = [text for row in spread if not is_missing(text := cells[row].as_py())]
     if sum(bool(match_date(text)) for text in sample) > len(sample) / 2:
-        return DateColumn(name, Shapes(cells), lines)
+        return DateColumn(name, Shapes(cells), lines, unit)
+    if any(re.match(BRACKETED_ERROR[0], text) for text in sample):
+        cells, sample = pc.replace_substring_regex(cells, *BRACKETED_ERROR), [*map(spread_bracket, sample)]
     if sum(bool(match_number(text)) for text in sample) < len(sample) / 10:
         return cells
     is_stored = np.zeros(len(lines), bool) if stored is None else ~np.isnan(stored)
@@ -115,7 +134,12 @@ def _mostly(readable: np.ndarray, words: np.ndarray, cells: pa.ChunkedArray) -> 
 
 
 def _numbers(
-    column: NumberColumn, decimal: str, stored: np.ndarray | None, codes: set[float], report: Report
+    column: NumberColumn,
+    decimal: str,
+    stored: np.ndarray | None,
+    codes: set[float],
+    options: ReadOptions,
+    report: Report,
 ) -> np.ndarray:
     name, values = quoted(column.name), column.values(decimal)
     _report_strays(column, np.isnan(values), "number", report)
@@ -128,13 +152,25 @@ def _numbers(
         report.notes.append(f"Only some cells of {name} have a % sign. 42% was read as 42, and 0.42 as 0.42.")
     elif column.unit:
         report.notes.append(f"The numbers in {name} were read without their {quoted(column.unit)}.")
-    remove_codes(column.name, values, codes, report)
+    remove_codes(column, values, codes, options.nines, report)
     if _DATE_NAME.search(column.name) and (dates := compact_dates(values)) is not None:
         report.notes.append(f"{name} was read as dates written without separators, year first.")
         return dates
     if re.fullmatch("date|datum", column.name, re.IGNORECASE) and 20_000 < np.fmin.reduce(values) < 60_000:
         report.notes.append(f"{name} looks like a spreadsheet's count of days, and was read as numbers.")
     return values.astype(np.int64) if whole and np.all(np.abs(values) <= 2**53) else values
+
+
+def _error_bars(column: NumberColumn, values: np.ndarray, decimal: str | None) -> np.ndarray | None:
+    """What follows the ± in each cell, if any has one. In 200 ± 5%, that is 10; in 20% ± 5% it is 5."""
+    if not any(re.search(PLUS_MINUS, column.shapes.texts[code]) for code in column.numbers):
+        return None
+    cells = column.shapes.cells
+    after = pc.replace_substring_regex(cells, rf"(?s)^(?:.*(?:{PLUS_MINUS})\s*(.*)|.*)$", r"\1")
+    bars = NumberColumn(column.name, Shapes(after), column.lines)
+    errors = bars.values(bars.own_decimal() or decimal or bars.shown_mark())
+    is_relative = pc.match_substring_regex(cells, "^[^%]*%$").to_numpy() & ("%" not in column.name)
+    return np.where(is_relative, errors * np.abs(values) / 100, errors)
 
 
 def _note_reading(column: NumberColumn, decimal: str, well_founded: bool, report: Report) -> None:
@@ -147,23 +183,19 @@ def _note_reading(column: NumberColumn, decimal: str, well_founded: bool, report
 
 
 def _dates(
-    column: DateColumn, order: str | None, days: np.ndarray | None, report: Report
+    column: DateColumn, order: str | None, days: np.ndarray | None, options: ReadOptions, report: Report
 ) -> np.ndarray | pd.Series:
     """`days` are the dates in the column to the left, which a column of times belongs to."""
     name, values = quoted(column.name), column.values(order)
     unread = np.isnat(values)
     if not _mostly(~unread, unread & column.shapes.present(), column.shapes.cells):
         report.notes.append(f"{name} was read as text: too many of its cells are not real dates.")
-        return read_labels(column.name, column.shapes.cells, column.lines, report)
+        return read_labels(column.name, column.shapes.cells, report)
     _report_strays(column, unread, "date", report)
-    if column.is_clock and days is not None:
-        report.notes.append(f"The times in {name} were joined to the dates on their left.")
-        return days + (values - np.datetime64(0, "us"))
     if column.is_clock:
-        fields = "hours:minutes:seconds" if column.has("second") else "hours:minutes"
-        report.notes.append(f"{name} was read as {fields}, all on one day (shown as 1 January 1970).")
+        values = read_clock(column, values, days, options, report)
     elif order or column.has_short_years():
-        row = column.doubtful_row if column.doubtful_row is not None else int(unread.argmin())
+        row = int(unread.argmin())
         report.notes.append(
             f"In {name}, {quoted(column.shapes.cells[row].as_py())} was read as {spell(values[row])}."
         )

@@ -1,7 +1,7 @@
-"""Reads a column of dates or times, and settles whether the day or the month comes first."""
+"""Reads a column of dates or times, and settles the order of day, month and year."""
 
 import re
-from collections import Counter
+from functools import cached_property
 
 import numpy as np
 
@@ -15,22 +15,13 @@ _NO_DATE = np.datetime64("NaT", "us")
 
 
 class DateColumn:
-    def __init__(self, name: str, shapes: Shapes, lines: np.ndarray) -> None:
-        self.name, self.shapes, self.lines = name, shapes, lines
+    def __init__(self, name: str, shapes: Shapes, lines: np.ndarray, unit: str) -> None:
+        self.name, self.shapes, self.lines, self.unit = name, shapes, lines, unit
         matches = {code: match for code, text in enumerate(shapes.texts) if (match := match_date(text))}
         dated = {code: match for code, match in matches.items() if "year" in match.re.groupindex}
         self.is_clock = 2 * shapes.counts[list(dated)].sum() < shapes.counts[list(matches)].sum()
         self.matches = {code: match for code, match in matches.items() if (code in dated) != self.is_clock}
         self.unordered = {code for code, match in self.matches.items() if "left" in match.re.groupindex}
-        self.votes: Counter[str] = Counter()
-        self.doubtful_row: int | None = None  # the first that the two orders read differently
-        for code, rows, digits in shapes.groups(self.unordered):
-            left, right = (_field(self.matches[code], digits, side) for side in ("left", "right"))
-            self.votes += {"day-first": int(np.sum((left > 12) & (right <= 12)))}
-            self.votes += {"month-first": int(np.sum((right > 12) & (left <= 12)))}
-            doubtful = rows[(left != right) & (np.maximum(left, right) <= 12) & (np.minimum(left, right) > 0)]
-            if len(doubtful) and (self.doubtful_row is None or doubtful[0] < self.doubtful_row):
-                self.doubtful_row = int(doubtful[0])
 
     def has(self, field: str) -> bool:
         return any(match.groupdict().get(field) for match in self.matches.values())
@@ -38,31 +29,47 @@ class DateColumn:
     def has_short_years(self) -> bool:
         return any(len(match.groupdict().get("year", "")) == 2 for match in self.matches.values())
 
-    def own_order(self) -> str | None:
-        """The order that the column shows, unless more than the odd typing error contradicts it."""
-        order = max(self.votes, key=self.votes.__getitem__, default=None)
-        return order if order and self.votes[order] >= 0.95 * self.votes.total() else None
+    @cached_property
+    def readings(self) -> dict[str, np.ndarray]:
+        """The column's dates in each order that it does not rule out, the most usual first."""
+        if not self.unordered:
+            return {}
+        shapes = [self.matches[code] for code in self.unordered]
+        found = {order: self.values(order) for order in ("day-first", "month-first")}
+        if all(len(shape["left"]) == len(shape["year"]) == 2 for shape in shapes):
+            dates = self.values("year-first")
+            if not any(_is_plainer(usual, dates) for usual in found.values()):
+                found = {order: usual for order, usual in found.items() if not _is_jumbled(usual, dates)}
+                found["year-first"] = dates
+        found = {
+            order: dates
+            for order, dates in found.items()
+            if not any(_rules_out(other, dates) for other in found.values())
+        }
+        if "day-first" in found and all(shape["mark"] == "." for shape in shapes):
+            found.pop("month-first", None)  # nobody writes the month first with dots
+        return found
 
-    def settle_order(self, elsewhere: set[str]) -> str | None:
-        if order := self.own_order():
-            return order
-        if self.doubtful_row is None:
-            return max(self.votes, key=self.votes.__getitem__, default=None)
-        if not self.votes and len(elsewhere) == 1:
+    def own_order(self) -> str | None:
+        return next(iter(self.readings)) if len(self.readings) == 1 else None
+
+    def settle_order(self, elsewhere: set[str]) -> str:
+        (usual, dates), *others = self.readings.items()
+        differs = [(dates != other) & ~np.isnat(dates) & ~np.isnat(other) for _, other in others]
+        if not np.any(differs):
+            return usual
+        if len(elsewhere) == 1 and elsewhere <= self.readings.keys():
             return next(iter(elsewhere))
-        if not self.votes and all(self.matches[code]["mark"] == "." for code in self.unordered):
-            return "day-first"  # nobody writes the month first with dots
-        text = self.shapes.cells[self.doubtful_row].as_py()
-        day_first, month_first = (
-            spell(self.values(order)[self.doubtful_row]) for order in ("day-first", "month-first")
-        )
+        row = int(np.any(differs, axis=0).argmax())
+        text = self.shapes.cells[row].as_py()
+        meanings = {order: spell(dates[row]) for order, dates in self.readings.items()}
         raise AmbiguityError(
-            f"Line {self.lines[self.doubtful_row]:,}, column {quoted(self.name)}: {quoted(text)} could mean "
-            f"{day_first} or {month_first}. Choose the order of day and month.",
+            f"Line {self.lines[row]:,}, column {quoted(self.name)}: {quoted(text)} could mean "
+            f"{' or '.join(meanings.values())}. Choose the order of the date.",
             "date_order",
             {
-                "day-first": f"Day first: {text} is {day_first}",
-                "month-first": f"Month first: {text} is {month_first}",
+                order: f"{order.replace('-', ' ').capitalize()}: {text} is {day}"
+                for order, day in meanings.items()
             },
         )
 
@@ -70,8 +77,37 @@ class DateColumn:
         """Instants, with NaT wherever a cell is not a real date. A time alone falls on 1 January 1970."""
         values = np.full(len(self.lines), _NO_DATE)
         for code, rows, digits in self.shapes.groups(self.matches):
-            values[rows] = _instants(self.matches[code], digits, order == "month-first")
+            values[rows] = _instants(self.matches[code], digits, order)
         return values
+
+
+def _rules_out(dates: np.ndarray, other: np.ndarray) -> bool:
+    """Whether one order reads cells that the other cannot, with only the odd typing error against it."""
+    only_here, only_there = (
+        np.sum(np.isnat(other) & ~np.isnat(dates)),
+        np.sum(np.isnat(dates) & ~np.isnat(other)),
+    )
+    return only_here > 19 * only_there
+
+
+def _course(dates: np.ndarray) -> tuple[float, float]:
+    """The share of steps against the column's direction, and its span in days."""
+    days = dates[~np.isnat(dates)].astype("datetime64[D]").astype(float)
+    if not len(days):
+        return np.inf, np.inf
+    steps = np.diff(days)
+    return min(np.sum(steps < 0), np.sum(steps > 0)) / len(days), np.ptp(days)
+
+
+def _is_plainer(usual: np.ndarray, year_first: np.ndarray) -> bool:
+    """Whether the year plainly comes last: that puts the rows in better order, or in no longer a time."""
+    (disorder, span), (other_disorder, other_span) = _course(usual), _course(year_first)
+    reads_as_many = np.sum(~np.isnat(usual)) >= 0.75 * np.sum(~np.isnat(year_first))
+    return reads_as_many and (span <= 2 * other_span or (disorder == 0 and other_disorder > 0))
+
+
+def _is_jumbled(usual: np.ndarray, year_first: np.ndarray) -> bool:
+    return _course(usual)[0] > 0 == _course(year_first)[0]
 
 
 def spell(instant: np.datetime64) -> str:
@@ -106,14 +142,12 @@ def _field(match: re.Match[str], digits: np.ndarray, name: str, default: int = 0
 
 def _days(year: np.ndarray, month: np.ndarray, day: np.ndarray) -> np.ndarray:
     months = ((year - 1970) * 12 + month - 1).astype("datetime64[M]")
-    days = months.astype("datetime64[D]") + (day - 1)
-    real = (
-        (year > 0) & (month >= 1) & (month <= 12) & (day >= 1) & (days < (months + 1).astype("datetime64[D]"))
-    )
+    days = months.astype("datetime64[D]") + (day - 1).astype("timedelta64[D]")
+    real = (year > 0) & (month >= 1) & (month <= 12) & (days.astype("datetime64[M]") == months)
     return np.where(real, days, _NO_DATE)
 
 
-def _instants(match: re.Match[str], digits: np.ndarray, month_first: bool) -> np.ndarray:
+def _instants(match: re.Match[str], digits: np.ndarray, order: str | None) -> np.ndarray:
     parts = {name: text for name, text in match.groupdict().items() if text}
 
     def field(name: str, default: int = 0) -> np.ndarray:
@@ -124,14 +158,19 @@ def _instants(match: re.Match[str], digits: np.ndarray, month_first: bool) -> np
         field("month", MONTHS.get(parts.get("name", "").lower(), 1)),
         field("day", 1),
     )
-    if len(parts.get("year", "")) == 2:
-        year = year + np.where(year < _CENTURY_PIVOT, 2000, 1900)
+    is_short = len(parts.get("year", "")) == 2
     if "left" in parts:
-        month, day = (field("left"), field("right")) if month_first else (field("right"), field("left"))
+        month, day = (
+            (field("left"), field("right")) if order == "month-first" else (field("right"), field("left"))
+        )
+        if order == "year-first" and is_short:
+            year, day = day, year
+    if is_short:
+        year = year + np.where(year < _CENTURY_PIVOT, 2000, 1900)
     if "quarter" in parts:
         month = 3 * field("quarter") - 2
     hour, minute, second = field("hour"), field("minute"), field("second")
-    real = (minute < 60) & (second <= 60) & ((hour <= 24) | ("year" not in parts))
+    real = ((minute < 60) | ("hour" not in parts)) & (second <= 60) & ((hour <= 24) | ("year" not in parts))
     if "half" in parts:
         hour = np.where(hour > 12, hour, hour % 12 + 12 * (parts["half"] in "Pp"))
     zone = (60 * field("zone_hour") + field("zone_minute")) * (-1 if parts.get("zone_sign") == "-" else 1)

@@ -31,6 +31,8 @@ def is_error_of(name: str, measured: str) -> bool:
     pattern = (
         rf"(?!sex)(?:{_ERROR}|[dDΔ∆δesu]|[dD]elta)(?: of| in)?[ _.(]*{stem}\)?|{stem}[ _.(-]*{_ERROR}\)?"
     )
+    if name == f"{measured} ±":
+        return True
     return name != measured and any(re.fullmatch(pattern, text) for text in (name, _UNIT.sub("", name)))
 
 

@@ -2,14 +2,17 @@
 
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from lsq_core.reading.cells import Kind, is_comment, kind_of
 
 HEAD_ROWS = 1_000  # the table must start within this many lines, comments aside
 MAX_LISTED_RANGES = 1_000
+BY_HAND = "by hand"
 # Reasons to leave out a line that is no row of the table.
 NOT_ROWS = {
     "blank",
@@ -50,6 +53,14 @@ class Row:
     def words(self) -> frozenset[int]:
         return self._positions(Kind.WORD)
 
+    @cached_property
+    def is_struck(self) -> bool:
+        """Whether this looks like a row of data behind a #."""
+        if not self.cells or not self.cells[0].startswith("#") or self.kinds[0] is Kind.MISSING:
+            return False
+        rest = Row(self.line, [self.cells[0].lstrip("# "), *self.cells[1:]])
+        return len(rest.values) > len(rest.words)
+
     @property
     def could_name_columns(self) -> bool:
         names = {self.cells[position] for position in self.words}
@@ -80,8 +91,11 @@ class Grid:
     lines: np.ndarray
     # By column, what a workbook stores as numbers (NaN elsewhere). No decimal mark applies to these.
     stored: dict[int, np.ndarray] = field(default_factory=dict)
+    misfits: dict[str, np.ndarray] = field(default_factory=dict)  # by reason, lines to leave out
+    remarks: dict[str, np.ndarray] = field(default_factory=dict)  # lines to name if they are kept
 
-    short_lines: np.ndarray = field(default_factory=lambda: np.empty(0, int))  # rows that stop early
+    def filled(self, position: int) -> np.ndarray:
+        return pc.binary_length(self.columns[position]).to_numpy() > 0
 
     def rows(self, positions: np.ndarray) -> list[Row]:
         first = int(positions.min(initial=len(self.lines)))  # take() would copy the whole of a chunked column
@@ -106,6 +120,7 @@ class Report:
     left_out: list[tuple[int, int, str]] = field(default_factory=list)
     strays: dict[str, list[tuple[int, str]]] = field(default_factory=dict)
     unlisted: dict[str, int] = field(default_factory=dict)
+    assumed: dict[str, Any] = field(default_factory=dict)  # the options that were worked out on the way
 
     def leave_out(self, lines: np.ndarray | list[int], reason: str) -> None:
         lines = np.asarray(lines)
@@ -117,6 +132,11 @@ class Report:
         self.left_out += [(first, last, reason) for first, last in listed]
         if len(firsts) > MAX_LISTED_RANGES:
             self.unlisted[reason] = int(np.sum(lines >= firsts[MAX_LISTED_RANGES]))
+
+
+def listed(lines: np.ndarray, most: int = 8) -> str:
+    more = f" and {len(lines) - most:,} more" if len(lines) > most else ""
+    return f"line{'s' if len(lines) > 1 else ''} {', '.join(map(str, lines[:most]))}{more}"
 
 
 def quoted(text: str) -> str:

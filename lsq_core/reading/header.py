@@ -3,11 +3,18 @@
 import re
 import unicodedata
 
-from lsq_core.reading.cells import UNIT
+from lsq_core.reading.cells import COMMENT_MARK, PLUS_MINUS, UNIT
 from lsq_core.reading.grid import Row
 
-_UNIT_CELL = re.compile(rf"{UNIT}|[%$€£-]|\(.*\)|\[.*\]|\S{{1,6}}/\S{{1,6}}|(?i:units?|avg|smp|counts)")
+_UNIT_CELL = re.compile(
+    rf"{UNIT}|[%$€£-]|\(.*\)|\[.*\]|\S{{1,6}}/\S{{1,6}}|(?i:units?|avg|smp|counts|a\.?u\.?)"
+)
 _COMMENT_MARK = re.compile(r"^(?:#+(?! of )|//|!)\s*(?=\S)")
+_NUMBERING = re.compile(r"(?i)(?:^|\s)(?:col(?:umn)?\.? ?)?[(\[$]?\d\d?(?:[:)\]=]|\.(?!\d)|\s+[-=:]\s)\s*")
+_NAME_AND_UNIT = re.compile(rf"\S+(?: ?[(\[].*?[)\]]| (?:/|in) \S+| (?:{PLUS_MINUS}) \S+)?")
+_TYPED_NAMES = re.compile(r"  |[)\]] |^[^\W\d]{1,2}( [^\W\d]{1,2})+$")  # spaces part them, but not the values
+_NAME_A_LINE = re.compile(r"(?i)\W+col(?:umn)?\.? ?\d+\W\s*[-:=]?\s*(\S.*)")
+_SHORT_PREAMBLE = 6  # lines
 
 
 def choose_header(
@@ -18,18 +25,23 @@ def choose_header(
     def distinct_names(row: Row) -> int:
         names = names_in(row, width, spaced)
         shift = int(len(names) == width - 1 and not row.is_comment)  # R leaves its row names unnamed
-        if (spaced or row.is_comment) and len(names) + shift != width:
+        is_setting = row.is_comment and any(name.endswith(":") or "=" in name for name in names)
+        if is_setting or ((spaced or row.is_comment) and len(names) + shift != width):
             return 0
         count = len({name for name in names[:width] if re.search(r"[^-=:+_ ]", name)})
         lone_title = count == 1 and len(used) > 1 and names[0] and not (spaced and row.text.startswith('"'))
         return 0 if lone_title or (count < 2 and len(used) > 2) else count
 
-    # Further up, a comment with as many words as there are columns is a coincidence.
+    listed = [(row, match[1].strip()) for row in above if (match := _NAME_A_LINE.match(row.text))]
+    if len(listed) == width > 1 and above[-1].is_comment:
+        return Row(listed[-1][0].line, [name for _, name in listed])
+    # Far up a long preamble, a comment with as many words as there are columns is a coincidence.
     nearest = [row for row in above if re.search(r"\w", "".join(row.cells))][-1:]
     if nearest and is_units(nearest[0]):
         nearest += above[: above.index(nearest[0])][-1:]
+    is_long = len(above) > _SHORT_PREAMBLE or any(map(distinct_names, nearest))
     skipped = {row.line for row in above if len(row.values) == 1 and len(row.filled) == 2}  # Gain, 2
-    skipped |= {row.line for row in above if row.is_comment and row not in nearest}
+    skipped |= {row.line for row in above if row.is_comment and row not in nearest and is_long}
     candidates = [row for row in above if row.line not in skipped and distinct_names(row)]
     if not candidates:
         return None
@@ -60,18 +72,27 @@ def is_units(row: Row) -> bool:
 
 def names_in(row: Row, width: int, spaced: bool) -> list[str]:
     names = [_COMMENT_MARK.sub("", row.cells[0]), *row.cells[1:]]
-    if not spaced:
+    is_typed = len(row.cells) == 1 and _TYPED_NAMES.search(row.text.strip())
+    if not row.text or not (spaced or row.is_comment or is_typed):
         return names
-    text = re.sub(r"^(#+|%|//|!)", "", row.text.strip()).strip()
-    if names[0] in ("#", "##", "%", "//", "!") and (len(names) != width or row.is_comment):
+    if spaced and re.fullmatch(COMMENT_MARK, names[0]) and (len(names) != width or row.is_comment):
         del names[0]
-    readings = (
-        names,
-        re.split(r"\s{2,}|\t", text),  # names with spaces in them
-        re.findall(r"\S+(?: [(\[].*?[)\]])?", text),  # Time (s) Speed (m/s)
-        re.sub(r"^\w+:\s", "", text).split(),  # Data: y x
-    )
-    return next((reading for reading in readings if len(reading) == width), names)
+    # People write the names in a comment in any way, whatever separates the values.
+    text = re.sub(rf"^({COMMENT_MARK})", "", row.text.strip()).strip()
+    lists = [text, re.sub(r"^[\w ]+:\s", "", text)]  # Columns: y x
+    readings = [
+        _NUMBERING.split(lists[0])[1:],  # 1: time 2: speed
+        *(
+            re.split(gap, each)
+            for gap in (r"\t+", r"[;|]|,(?![^(\[]*[)\]])", r"\s{2,}|\t")
+            for each in reversed(lists)
+        ),
+        *(_NAME_AND_UNIT.findall(each) for each in lists),  # Time (s) Speed (m/s)
+    ]
+    if not any(name.endswith((",", ";")) for name in names[:-1]) and ": " not in names[0]:
+        readings.insert(0, names)
+    tidy = ([name.strip(" \t,;") for name in reading] for reading in readings)
+    return next((reading for reading in tidy if len(reading) == width), names)
 
 
 def tidy_names(names: dict[int, str]) -> dict[int, str]:

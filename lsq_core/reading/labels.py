@@ -2,7 +2,6 @@
 
 import unicodedata
 
-import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -10,20 +9,11 @@ import pyarrow.compute as pc
 from lsq_core.reading.cells import MISSING
 from lsq_core.reading.grid import Report, quoted
 
-_TOTALS = ["total", "subtotal", "grand total", "summe", "gesamt", "insgesamt"]
 _MAX_CATEGORIES = 200
 
 
-def read_labels(name: str, cells: pa.ChunkedArray, lines: np.ndarray, report: Report) -> pd.Series:
-    lower = pc.ascii_lower(cells)
-    # A total among the rows may be a category, so it stays.
-    if (row := pc.index(pc.is_in(lower, pa.array(_TOTALS)), True).as_py()) >= 0:
-        report.notes.append(
-            f"Line {lines[row]:,} has {quoted(cells[row].as_py())} in {quoted(name)} and was kept. "
-            "If it sums other rows, remove it before fitting."
-        )
-    missing = pc.is_in(lower, pa.array(MISSING))
-    del lower
+def read_labels(name: str, cells: pa.ChunkedArray, report: Report) -> pd.Series:
+    missing = pc.is_in(pc.ascii_lower(cells), pa.array(MISSING))
     if not pc.all(pc.string_is_ascii(cells)).as_py():
         # An accent is one character or two, depending on the system; a category must not split over that.
         cells = pc.utf8_normalize(cells, "NFC")

@@ -7,7 +7,7 @@ from itertools import pairwise
 from lsq_core.errors import InputError
 from lsq_core.reading.grid import Layout, Row, quoted
 from lsq_core.reading.header import choose_header, is_units, names_in
-from lsq_core.reading.options import AmbiguityError
+from lsq_core.reading.options import AmbiguityError, ReadOptions, line_ranges
 
 NO_TABLE = (
     "No table was found: there is text but no columns of numbers. "
@@ -16,8 +16,9 @@ NO_TABLE = (
 _PERIOD = re.compile(r"(1[89]|2[01])\d\d([-/ MQ].*\d)?|\d\d?/\d\d?/\d+")
 
 
-def find_layout(rows: list[Row], header_line: int | None, separator: str | None) -> Layout:
-    """`header_line` is the user's choice, if any. `separator` is None for a workbook."""
+def find_layout(rows: list[Row], options: ReadOptions, separator: str | None) -> Layout:
+    """`separator` is None for a workbook."""
+    header_line = options.header_row
     header = next((row for row in rows if row.line == header_line and row.filled), None)
     if header_line and not header:
         raise InputError(
@@ -25,6 +26,11 @@ def find_layout(rows: list[Row], header_line: int | None, separator: str | None)
         )
     below = [row for row in rows if row.filled and row.line > (header_line or 0)]
     spaced = separator == "spaces"
+    # Rows struck out with # say nothing of the layout, unless most rows start so, as with labels #1 and #2.
+    struck = [row for row in below if row.is_struck]
+    plain = [row for row in below if not row.is_struck]
+    if sum(bool(row.values) for row in plain) >= len(struck) or sum(0 in row.values for row in plain) > 1:
+        below = plain
     if not any(row.values for row in below):
         return _text_table(rows, below, header, header_line, spaced)
 
@@ -67,7 +73,12 @@ def find_layout(rows: list[Row], header_line: int | None, separator: str | None)
 
     if spaced and not header and len(value_columns) == 1 and width > 3:
         raise InputError(NO_TABLE)  # sentences that happen to be as long as each other
-    layout = Layout(first.line, width, value_columns, preamble=[row for row in rows if row.line < first.line])
+    put_in = line_ranges(options.put_in)
+    last_title = max((row.line for row in below if row.line < first.line and not row.is_comment), default=0)
+    early = [row.line for row in struck if row.line > last_title and 0 <= len(row.cells) - width <= spaced]
+    early += [row.line for row in rows if any(low <= row.line <= high for low, high in put_in)]
+    top = min(line for line in [first.line, *early] if not header or line > header.line)
+    layout = Layout(top, width, value_columns, preamble=[row for row in rows if row.line < top])
     if header:
         layout.header_line, layout.names = header.line, names_in(header, width, spaced)
         _align_names(layout, body, separator, chosen=header_line is not None)

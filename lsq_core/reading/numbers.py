@@ -38,6 +38,23 @@ class NumberColumn:
     def own_decimal(self) -> str | None:
         return max(self.votes, key=lambda decimal: (self.votes[decimal], decimal == "point"), default=None)
 
+    def shown_mark(self) -> str:
+        """The only mark in a column that does not settle its own."""
+        return "comma" if any("," in self.shapes.texts[code] for code in self.ambiguous) else "point"
+
+    def last_digits(self, decimal: str) -> np.ndarray:
+        """What one unit in each cell's last digit is worth."""
+        worths = np.full(len(self.shapes.texts), np.nan)
+        scientific = np.zeros(len(worths), bool)
+        for code, number in self.numbers.items():
+            digits, _, exponent = number.plain.get(decimal, "").partition("e")
+            worths[code], scientific[code] = 10.0 ** -len(digits.partition(".")[2]), bool(exponent)
+        worths, scientific = worths[self.shapes.codes], scientific[self.shapes.codes]
+        if scientific.any():
+            sizes = np.fmax(np.abs(self.values(decimal)[scientific]), np.finfo(float).tiny)
+            worths[scientific] *= 10 ** np.floor(np.log10(sizes))
+        return worths
+
     def settle_decimal(self, elsewhere: set[str], separator: str | None) -> str | None:
         """The mark shown by this column, the other columns or the separator. None if it cannot matter."""
         own = self.own_decimal()

@@ -1,7 +1,10 @@
 """What a caller can set, and the question the reader asks when a file leaves a setting open."""
 
+import re
 from dataclasses import dataclass
 from typing import Any
+
+import numpy as np
 
 from lsq_core.errors import InputError
 
@@ -37,8 +40,17 @@ CHOICES: dict[str, dict[str, str]] = {
     },
     "decimal": {"point": "Point (1.5)", "comma": "Comma (1,5)"},
     "encoding": ENCODINGS,
-    "date_order": {"day-first": "Day first (31/12/2024)", "month-first": "Month first (12/31/2024)"},
+    "date_order": {
+        "day-first": "Day first (31/12/2024)",
+        "month-first": "Month first (12/31/2024)",
+        "year-first": "Year first (24/12/31)",
+    },
+    "clock": {"hours": "1 h 30 min", "minutes": "1 min 30 s"},
+    "midnight": {"passes": "The clock came round", "same-day": "The times start again"},
+    "nines": {"missing": "Missing", "numbers": "Measurements"},
+    "doubtful_rows": {"data": "Data", "summary": "A summary"},
 }
+_LINES = re.compile(r"(\d{1,9})(?:[-–](\d{1,9}))?")
 
 
 class AmbiguityError(InputError):
@@ -60,6 +72,12 @@ class ReadOptions:
     encoding: str | None = None
     sheet: str | None = None
     date_order: str | None = None
+    clock: str | None = None  # the leading unit of 1:30
+    midnight: str | None = None  # what it means when times with no date go back
+    nines: str | None = None  # an undeclared -999 and its like
+    doubtful_rows: str | None = None  # rows that may be a total or a mean
+    put_in: str | None = None  # lines to read whatever they look like, as "7, 12-14"
+    leave_out: str | None = None  # likewise; it overrules `put_in`
 
     def __post_init__(self) -> None:
         for option, choices in CHOICES.items():
@@ -69,6 +87,21 @@ class ReadOptions:
             raise InputError("The header row must be a line number, or 0 if the file has no header.")
         if not isinstance(self.sheet, str | None):
             raise InputError("Choose the sheet by its name.")
+        for lines in self.put_in, self.leave_out:
+            if not isinstance(lines, str | None) or _LINES.sub("", lines or "").strip(", "):
+                raise InputError("Give lines by their numbers, as in 7, 12-14.")
+
+
+def line_ranges(text: str | None) -> list[tuple[int, int]]:
+    """The first and last line of each part of "7, 12-14"."""
+    return [(int(first), int(last or first)) for first, last in _LINES.findall(text or "")]
+
+
+def among(lines: np.ndarray, text: str | None) -> np.ndarray:
+    found = np.zeros(len(lines), bool)
+    for first, last in line_ranges(text):
+        found[np.searchsorted(lines, first) : np.searchsorted(lines, last, side="right")] = True
+    return found
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,5 @@
 """Leaves out the rows that are not observations, and says why."""
 
-import math
-import re
 from functools import reduce
 from itertools import pairwise
 
@@ -10,48 +8,64 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from lsq_core.errors import InputError
-from lsq_core.reading.cells import is_comment, match_number
-from lsq_core.reading.grid import Grid, Layout, Report, Row
+from lsq_core.reading.cells import COMMENT_MARK, MISSING
+from lsq_core.reading.grid import BY_HAND, Grid, Layout, Report, listed
+from lsq_core.reading.options import AmbiguityError, ReadOptions, among
+from lsq_core.reading.summaries import find_summaries
 
 _TAIL_ROWS = 200
-_TOTAL = re.compile(
-    r"((grand|sub|overall|column) ?)?(totals?|sums?|means?|averages?|avg|median|summe|gesamt|insgesamt"
-    r"|gesamtsumme|gesamtergebnis|mittelwert|durchschnitt"
-    r"|somme|moyenne|totale|totaal|suma|promedio|итого|合计|合計)"
-    r"\.?( ?\(.*\))? ?[:=]?",
-    re.IGNORECASE,
-)
-# These end a table only in the company of a total: Max may be a person and SD a state.
-_STATISTIC = re.compile(
-    r"(min|max)(imum)?|n|count|s\.?d|sem?|var(iance)?|st(d|andard)?\.? ?(dev|err)\w*|std", re.I
-)
+_NUMBER_START = r"^\W*\d"
 
 
-def keep_observations(grid: Grid, layout: Layout, report: Report) -> None:
+def keep_observations(grid: Grid, layout: Layout, options: ReadOptions, report: Report) -> None:
     _report_preamble(layout, report)
-    keep = np.ones(len(grid.lines), bool)
+    keep, put_in = np.ones(len(grid.lines), bool), among(grid.lines, options.put_in)
 
     def leave_out(unwanted: np.ndarray, reason: str) -> None:
-        report.leave_out(grid.lines[unwanted & keep], reason)
+        unwanted = unwanted & keep & (~put_in | (reason in ("blank", BY_HAND)))
+        report.leave_out(grid.lines[unwanted], reason)
         keep[unwanted] = False
 
-    blank = reduce(np.logical_and, (pc.binary_length(column).to_numpy() == 0 for column in grid.columns))
-    leave_out(blank, "blank")
-    leave_out(_comments(grid, layout), "comment")
+    leave_out(
+        reduce(np.logical_and, (~grid.filled(position) for position in range(len(grid.columns)))), "blank"
+    )
+    leave_out(among(grid.lines, options.leave_out) & put_in, BY_HAND)
+    comments, struck = _comments(grid, layout)
+    leave_out(struck, "struck out")
+    leave_out(comments, "comment")
+    if (comments & put_in).any():
+        unmarked = pc.replace_substring_regex(grid.columns[0], rf"^({COMMENT_MARK})\s*", "")
+        grid.columns[0] = pc.if_else(comments, unmarked, grid.columns[0])
     leave_out(_repeated_headers(grid, layout), "repeated header")
     if second := _second_table(grid, layout, keep):
         leave_out(grid.lines >= second, "another table")
         report.notes.append(f"Another table starts at line {second:,}. To read it, make that the header row.")
-    for reason, lines in _footer(grid, layout, np.flatnonzero(keep)[-_TAIL_ROWS:], report).items():
-        leave_out(np.isin(grid.lines, lines), reason)
+    footnotes = np.isin(grid.lines, _footnotes(grid, layout, np.flatnonzero(keep)[-_TAIL_ROWS:]))
+    leave_out(footnotes & ~_has_numbers(grid, layout, footnotes), "footnote")
+    for reason, rows in grid.misfits.items():
+        leave_out(np.isin(grid.lines, rows), reason)
+
+    summaries, following, doubtful = find_summaries(grid, layout, keep)
+    leave_out(np.isin(grid.lines, summaries), "totals")
+    leave_out(footnotes, "footnote")
+    leave_out(np.isin(grid.lines, following), "below the totals")
+    leave_out(among(grid.lines, options.leave_out), BY_HAND)
+    if (doubts := np.isin(grid.lines, doubtful) & keep & ~put_in).any():
+        if not options.doubtful_rows:
+            lines = listed(grid.lines[doubts])
+            raise AmbiguityError(
+                f"{lines.capitalize()} could be data, or sum up other rows as a total or a mean does. "
+                "Choose which.",
+                "doubtful_rows",
+                {"data": f"Data: keep {lines}", "summary": f"A summary: leave out {lines}"},
+            )
+        leave_out(doubts & (options.doubtful_rows == "summary"), "totals")
     if not keep.any():
         raise InputError("The file has no rows of data. Check the header row and the separator.")
     grid.keep(keep)
-    if len(short := grid.short_lines[np.isin(grid.short_lines, grid.lines)]):
-        report.notes.append(
-            f"Rows that stop short of the last column were read as missing the rest: "
-            f"{len(short):,}, first at line {short[0]:,}."
-        )
+    for remark, concerned in grid.remarks.items():
+        if len(concerned) and len(kept := np.intersect1d(concerned, grid.lines)):
+            report.notes.append(f"{remark}: {listed(kept)}.")
 
 
 def _report_preamble(layout: Layout, report: Report) -> None:
@@ -75,16 +89,27 @@ def _report_preamble(layout: Layout, report: Report) -> None:
         )
 
 
-def _comments(grid: Grid, layout: Layout) -> np.ndarray:
+def _has_numbers(grid: Grid, layout: Layout, rows: np.ndarray) -> np.ndarray:
+    """Which of these rows have a number or a date in a column of them."""
+    found = np.zeros(len(rows), bool)
+    for position in layout.value_columns & set(range(len(grid.columns))) if rows.any() else ():
+        found[rows] |= pc.match_substring_regex(grid.columns[position].filter(rows), _NUMBER_START).to_numpy()
+    return found
+
+
+def _comments(grid: Grid, layout: Layout) -> tuple[np.ndarray, np.ndarray]:
+    """The lines that start with a comment mark, and those of them that were rows of data."""
     first = grid.columns[0]
-    marked = pc.starts_with(first, "#").to_numpy().copy()
+    marked = pc.match_substring_regex(first, f"^({COMMENT_MARK})").to_numpy()
     if marked.any():
-        texts = [text for text in first.filter(marked).unique().to_pylist() if is_comment(text)]
-        marked &= pc.is_in(first, pa.array(texts, pa.string())).to_numpy()
-        if 0 not in layout.value_columns:  # a label may start with # too, but then numbers follow it
-            for position in layout.value_columns & set(range(len(grid.columns))):
-                marked &= ~pc.match_substring_regex(grid.columns[position], r"^\W*\d").to_numpy()
-    return marked
+        marked = marked & ~pc.is_in(pc.ascii_lower(first), pa.array(MISSING)).to_numpy()
+    struck = _has_numbers(grid, layout, marked)
+    if 0 not in layout.value_columns and 2 * struck.sum() > grid.filled(0).sum():  # labels such as #12
+        return marked & ~struck, np.zeros_like(struck)
+    if struck.any():  # "# run 2" is a remark
+        words = pc.match_substring_regex(first, r"^\W*\pL").to_numpy()
+        struck &= ~words | (0 not in layout.value_columns)
+    return marked, struck
 
 
 def _repeated_headers(grid: Grid, layout: Layout) -> np.ndarray:
@@ -99,7 +124,9 @@ def _repeated_headers(grid: Grid, layout: Layout) -> np.ndarray:
 
 def _second_table(grid: Grid, layout: Layout, keep: np.ndarray) -> int | None:
     """The line of a different header that follows a gap or a title and has numbers below it."""
-    kept = np.flatnonzero(keep)
+    kept = np.flatnonzero(
+        keep & ~np.isin(grid.lines, [line for lines in grid.misfits.values() for line in lines])
+    )
     after_gap = np.flatnonzero(np.diff(grid.lines[kept[:-1]]) > 1)[:_TAIL_ROWS] + 1
     near = np.unique(np.minimum(after_gap[:, None] + np.arange(3), len(kept) - 1))
     rows = grid.rows(kept[near])
@@ -113,56 +140,16 @@ def _second_table(grid: Grid, layout: Layout, keep: np.ndarray) -> int | None:
     return None
 
 
-def _footer(grid: Grid, layout: Layout, tail: np.ndarray, report: Report) -> dict[str, list[int]]:
-    """The lines of the totals and footnotes that end the table."""
-    if not layout.value_columns:
-        return {}
-    footer: dict[str, list[int]] = {"totals": [], "footnote": []}
-    undecided: list[int] = []  # labelled rows that are a summary if a total or a gap lies above them
-    rows = grid.rows(tail)
-    for count, row, previous in zip(tail[:0:-1], rows[:0:-1], rows[-2::-1], strict=True):
+def _footnotes(grid: Grid, layout: Layout, tail: np.ndarray) -> list[int]:
+    """The closing lines of text, from the first that reads as a remark or has a gap above it."""
+    rows, start = grid.rows(tail) if layout.value_columns else [], np.inf
+    for row, previous in zip(rows[:0:-1], rows[-2::-1], strict=True):
         label = row.cells[min(row.words)] if row.words else ""
-        misplaced = bool(row.words) and row.filled[0] in row.words & layout.value_columns
-        wordy = len(label.split()) > 3 or ":" in label
-        after_gap = row.line > previous.line + 1
-        if not row.values & layout.value_columns:
-            if label[:1].isalpha() and not (misplaced or wordy or after_gap or _TOTAL.fullmatch(label)):
-                undecided.append(row.line)
-            elif row.words:
-                footer["footnote"] += [*undecided, row.line]
-                undecided = []
-        elif _is_total(grid, row, label) or _adds_up(grid, row, count):
-            if not label:
-                report.notes.append(f"Line {row.line:,} is the sum of the rows above it, and was left out.")
-            footer["totals"] += [*undecided, row.line]
-            undecided = []
-        elif misplaced and (wordy or after_gap):
-            footer["footnote"] += [*undecided, row.line]
-            undecided = []
-        elif misplaced or _STATISTIC.fullmatch(label.rstrip(":.")):
-            undecided.append(row.line)
-        else:
+        misplaced = row.filled[0] in row.words & layout.value_columns
+        has_numbers = bool(row.values & layout.value_columns)
+        if has_numbers and not misplaced:
             break
-    return footer
-
-
-def _is_total(grid: Grid, row: Row, label: str) -> bool:
-    # A label that recurs is a category, such as a size of "average".
-    return (
-        bool(_TOTAL.fullmatch(label)) and pc.sum(pc.equal(grid.columns[min(row.words)], label)).as_py() == 1
-    )
-
-
-def _adds_up(grid: Grid, row: Row, count: int) -> bool:
-    """Whether each number in the row is the sum of the `count` cells above it."""
-    if not 4 <= count <= _TAIL_ROWS * 10 or (len(row.values) < 2 and (row.words or len(row.cells) < 2)):
-        return False
-
-    def adds_up(cells: list[str], decimal: str) -> bool:
-        *terms, total = (
-            float(number.plain.get(decimal, 0)) if (number := match_number(cell)) else 0 for cell in cells
-        )
-        return total != 0 and sum(map(bool, terms)) > 2 and math.isclose(sum(terms), total, rel_tol=1e-9)
-
-    columns = (grid.columns[position].slice(0, count + 1).to_pylist() for position in row.values)
-    return all(adds_up(cells, "point") or adds_up(cells, "comma") for cells in columns)
+        is_remark = len(label.split()) > 3 or ":" in label or row.line > previous.line + 1
+        if label and (is_remark or (not has_numbers and (misplaced or not label[0].isalpha()))):
+            start = row.line
+    return [row.line for row in rows if row.line >= start]

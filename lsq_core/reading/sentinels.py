@@ -5,6 +5,8 @@ import re
 import numpy as np
 
 from lsq_core.reading.grid import Report, Row, quoted
+from lsq_core.reading.numbers import NumberColumn
+from lsq_core.reading.options import AmbiguityError
 
 _DECLARATION = re.compile(
     r"(?:missing|no[ _-]?data|fill[ _]?value|fehlwert)(?:[ _](?:data|values?|codes?|flags?))*"
@@ -13,21 +15,9 @@ _DECLARATION = re.compile(
     r"|(?P<leading>-?9{2,}(?:\.\d+)?)\s*(?:=|means|indicates|denotes|is)\s*(?:missing|no data)",
     re.IGNORECASE,
 )
-_USUAL_CODES = (
-    -99.9,
-    -99.99,
-    -999,
-    -999.9,
-    -999.99,
-    -9999,
-    -9999.9,
-    -99999,
-    9999.9,
-    999.9,
-    9999,
-    99999,
-    9.9e37,
-)
+_NINES = re.compile(r"-?(99+(\.9+)?|9\.9+e\+\d+)|-9\.99+")
+# How far beyond the other numbers a code lies, in multiples of their size.
+_SUSPECT, _CERTAIN = 1.5, 10
 
 
 def declared_codes(preamble: list[Row]) -> set[float]:
@@ -37,17 +27,47 @@ def declared_codes(preamble: list[Row]) -> set[float]:
     return {code for code in codes if code < 0 or code > 1e9 or f"{code:f}".startswith("99")}
 
 
-def remove_codes(name: str, values: np.ndarray, codes: set[float], report: Report) -> None:
-    """Blank the declared codes in place. An undeclared one may be a measurement, so it only gets a note."""
-    for code in sorted(codes):
+def remove_codes(
+    column: NumberColumn, values: np.ndarray, declared: set[float], choice: str | None, report: Report
+) -> None:
+    """Blank in place the declared codes, and a run of nines that lies far from the column's other numbers."""
+
+    def remove(code: float, why: str) -> None:
         if count := np.count_nonzero(values == code):
             values[values == code] = np.nan
             report.notes.append(
-                f"In {quoted(name)}, {code:g} was read as missing, as declared ({count:,} in all)."
+                f"In {quoted(column.name)}, {code:g} was read as missing{why} ({count:,} in all)."
             )
-    for extreme in dict.fromkeys([np.fmin.reduce(values), np.fmax.reduce(values)]):
-        if extreme in _USUAL_CODES and np.all(~(np.abs(values[values != extreme]) > abs(extreme) / 2)):
-            report.notes.append(
-                f"{quoted(name)} holds {extreme:g}, which was read as a number. "
-                f"If it means missing, add the line “Missing: {extreme:g}” above the header."
-            )
+
+    for code in sorted(declared):
+        remove(code, ", as declared")
+    for extreme in np.fmin, np.fmax:
+        while _NINES.fullmatch(f"{(code := extreme.reduce(values)):.12g}"):
+            verdict = _judge(code, values)
+            if not verdict:
+                break
+            if verdict == "doubtful" and not choice:
+                raise AmbiguityError(
+                    f"Line {column.lines[np.argmax(values == code)]:,}, column {quoted(column.name)}: "
+                    f"{code:g} could be a measurement or mark a missing one. Choose which.",
+                    "nines",
+                    {"missing": f"{code:g} means missing", "numbers": f"{code:g} is a measurement"},
+                )
+            report.assumed["nines"] = choice or "missing"
+            if choice == "numbers":
+                break
+            remove(code, "")
+
+
+def _judge(code: float, values: np.ndarray) -> str | None:
+    """The verdict "missing" or "doubtful", or None for a measurement."""
+    others = values[~np.isin(values, [code, -999, -9999]) & ~np.isnan(values)]
+    recurs = np.count_nonzero(values == code) > 1
+    if not len(others) or (abs(code) < 999 and code > -99 and not recurs):
+        return None
+    distance = np.abs(others - code).min() / (np.abs(others).max() or 1)
+    if code < 0 and (others.min() >= 0 or distance > _CERTAIN):
+        return "missing"
+    if distance > _CERTAIN and code >= 999 and (recurs or code >= 9999):
+        return "missing"
+    return "doubtful" if distance > _SUSPECT else None

@@ -91,12 +91,34 @@ def _best(splits: dict[Dialect, list[Row]]) -> Dialect:
     ]
     named = bool(above) and len(above[-1].cells) == len(spaced_rows[0].cells)
     too_few = 2 * len(rows) < len(spaced_rows)
-    aligned_by_tabs = delimited.name == "tab" and _evenness(rows) < len(rows) <= len(spaced_rows)
     cuts_numbers = characters_read(spaced) > characters_read(delimited) and (
         2 * sum(map(_has_joined_numbers, rows)) > len(rows)
         or (named and delimited.delimiter not in above[-1].text)
     )
-    return spaced if too_few or cuts_numbers or (aligned_by_tabs and named) else delimited
+    by_hand = (
+        delimited.name == "tab" and not too_few and _is_aligned_by_hand(splits[delimited], rows, spaced_rows)
+    )
+    return spaced if too_few or cuts_numbers or by_hand else delimited
+
+
+def _is_aligned_by_hand(every_row: list[Row], rows: list[Row], spaced_rows: list[Row]) -> bool:
+    """Whether tabs only pad the cells: more rows agree with each other once any gap is one separator."""
+    header = [row for row in every_row if row.could_name_columns and row.line < rows[0].line][-1:]
+    if max(len(row.filled) for row in header or rows) > len(spaced_rows[0].cells):
+        return False  # empty cells are missing values
+    if (
+        len(rows) >= len(spaced_rows)
+        and _evenness(rows) == len(rows)
+        and not any(map(_has_joined_numbers, rows))
+    ):
+        # The values agree, but their names may be padded otherwise.
+        filled = sorted({position for row in rows for position in row.filled})
+        return any(len(row.filled) == len(filled) and row.filled != filled for row in header)
+
+    def agreeing(rows: list[Row]) -> int:
+        return max(Counter((tuple(row.filled), row.words) for row in rows).values())
+
+    return agreeing(spaced_rows) > agreeing(rows)
 
 
 def _data_rows(rows: list[Row], dialect: Dialect) -> list[Row]:

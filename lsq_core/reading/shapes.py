@@ -10,7 +10,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from lsq_core.reading.cells import is_missing
+from lsq_core.reading.cells import FULL_WIDTH, NARROW, is_missing
 
 _BATCH_ROWS = 100_000  # keeps temporary arrays small
 _BLANK_DIGITS = bytes.maketrans(b"0123456789", b"1" * 10)
@@ -18,6 +18,9 @@ _BLANK_DIGITS = bytes.maketrans(b"0123456789", b"1" * 10)
 
 class Shapes:
     def __init__(self, cells: pa.ChunkedArray) -> None:
+        if not pc.all(pc.string_is_ascii(cells)).as_py():
+            for wide in FULL_WIDTH if pc.any(pc.match_substring_regex(cells, "[０-９]")).as_py() else "":
+                cells = pc.replace_substring(cells, wide, wide.translate(NARROW))
         self.cells = cells
         known: dict[str, int] = {}
         self.codes = np.empty(len(cells), np.int32)  # each cell's position in `texts`

@@ -13,8 +13,9 @@ from lsq_core.reading.columns import build_frame
 from lsq_core.reading.grid import NOT_ROWS, Layout, Report
 from lsq_core.reading.options import Limits, ReadOptions
 from lsq_core.reading.rows import keep_observations
+from lsq_core.reading.sheets import SIGNATURES
 from lsq_core.reading.text import read_text
-from lsq_core.reading.workbook import OLD_OFFICE_SIGNATURE, ZIP_SIGNATURE, read_workbook
+from lsq_core.reading.workbook import read_workbook
 
 
 @dataclass(frozen=True)
@@ -44,7 +45,7 @@ def read_table(
     options: ReadOptions = ReadOptions(),  # noqa: B008 (frozen)
     limits: Limits = Limits(),  # noqa: B008 (frozen)
 ) -> Table:
-    """Read delimited text or an .xlsx workbook, given as a path or as its bytes.
+    """Read delimited text or a workbook (.xlsx, .xls, .ods), given as a path or as its bytes.
 
     Raises AmbiguityError if the file can be read in two ways, and InputError if it cannot be read.
     """
@@ -52,13 +53,13 @@ def read_table(
     limits.check_bytes(len(data))
     report = Report()
     sheets: list[str] = []
-    if data.startswith((ZIP_SIGNATURE, OLD_OFFICE_SIGNATURE)):
+    if data.startswith(SIGNATURES):
         layout, grid, options, sheets = read_workbook(data, options, limits, report)
     else:
         layout, grid, options = read_text(data, options, limits, report)
     del data
     report.notes.append(_header_note(layout))
-    keep_observations(grid, layout, report)
+    keep_observations(grid, layout, options, report)
     limits.check_shape(rows=len(grid.lines))
     frame, assumed = build_frame(grid, layout, replace(options, header_row=layout.header_line), report)
     pa.default_memory_pool().release_unused()

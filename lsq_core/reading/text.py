@@ -3,6 +3,7 @@
 import io
 import re
 from dataclasses import replace
+from functools import reduce
 
 import numpy as np
 import pyarrow as pa
@@ -21,6 +22,10 @@ _HEAD_CELLS = 30_000
 _MAX_LONG_ROWS = 10_000
 _LINE_END = r"\r\n|\r|\n"
 _TOO_MANY = "more values than the table has columns"
+_RUNAWAY_CELL = "a quoted cell runs on for over a million characters, or its quotation mark is never closed"
+_SPARE_COLUMNS = 4  # for the commas in a closing note
+_SPACED_ERROR = re.compile(r"(?<=[\d%]) *(?:±|\+/-|\+- ) *(?=[\d.])".encode())
+_CLOSING_COMMENT = re.compile(rb"(?m)^([-+\d.,;eE \t]*\d)(?: *#(?![A-Z\d]\S*[/!?A])|\t+# )[^\r\n]*")
 
 
 def read_text(
@@ -29,11 +34,16 @@ def read_text(
     data, encoding = to_utf8(data, options.encoding)
     if not data or data.isspace():
         raise InputError("The file is empty. Check that the export finished, and save it again.")
+    _check_line_lengths(data, limits)
+    if "±".encode() in data or b"+/-" in data or b"+- " in data:  # its spaces must not cut a cell
+        data = _SPACED_ERROR.sub("±".encode(), data)
+    if any(mark in data for mark in (b" #", b"\t#")):
+        data = _CLOSING_COMMENT.sub(rb"\1", data)
     line_count = _count_lines(data)
     limits.check_shape(rows=(line_count - HEAD_ROWS) // 2)  # allows a blank line after every row
-    head = _head(data, options.header_row or 0, limits)
+    head = _head(data, options.header_row or 0)
     dialect, rows = split_head([line.decode(errors="ignore") for line in head], options.separator)
-    layout = find_layout(rows, options.header_row, dialect.name)
+    layout = find_layout(rows, options, dialect.name)
     limits.check_shape(columns=layout.width)
     data_rows = [row for row in rows if row.line >= layout.first_line and row.filled and not row.is_comment]
     if dialect.gap and 2 * sum(len(row.cells) == layout.width for row in data_rows) <= len(data_rows):
@@ -43,12 +53,15 @@ def read_text(
 
     # Rows may run on past the table, with empty cells or with too many.
     widths = [len(row.cells) for row in data_rows if row.values]
-    width = min(max([layout.width, *widths]) + bool(dialect.gap), 2 * layout.width + 10)
-    if line_count * width > 2 * limits.max_bytes:
+    spare = bool(dialect.gap) if layout.width - 1 in layout.value_columns else _SPARE_COLUMNS
+    width = min(max([layout.width + spare, *widths]), 2 * layout.width + 10)
+    if line_count * (width - spare) > 2 * limits.max_bytes:
         raise InputError("The table has too many cells, most of them empty. Save only the columns you need.")
     start = sum(map(len, head[: layout.first_line - 1]))
     body: bytes | memoryview = memoryview(data)[start:]
     if dialect.gap:
+        if data.find(b"#", start) >= 0:  # the mark is no cell of its own
+            body = re.sub(rb"(?m)^[ \t]*#+[ \t]+", b"#", body)
         body = _squeeze_spaces(body, dialect)
     elif any(f'{dialect.delimiter} "' in row.text for row in data_rows):
         # Arrow sees a quote only at the very start of a cell.
@@ -66,16 +79,25 @@ def _count_lines(data: bytes) -> int:
     return data.count(b"\n") + returns + (not data.endswith((b"\n", b"\r")))
 
 
-def _head(data: bytes, header_line: int, limits: Limits) -> list[bytes]:
+def _check_line_lengths(data: bytes, limits: Limits) -> None:
+    """A line as long as a block crosses the end of one."""
+    for offset in range(_BLOCK_BYTES - 1, len(data), _BLOCK_BYTES):
+        start = max(data.rfind(end, max(offset - _BLOCK_BYTES, 0), offset) for end in (b"\n", b"\r")) + 1
+        if len(data) - start >= _BLOCK_BYTES and not re.search(
+            rb"[\r\n]", data[start : start + _BLOCK_BYTES]
+        ):
+            raise InputError(
+                f"Line {_count_lines(data[: start + 1]):,} is over a million characters long. "
+                "Shorten its cells, and keep to "
+                f"one row per observation and at most {limits.max_columns:,} columns."
+            )
+
+
+def _head(data: bytes, header_line: int) -> list[bytes]:
     """The first lines: fewer of them if they are wide."""
     lines: list[bytes] = []
     rows = cells = 0
     for line in io.TextIOWrapper(io.BytesIO(data[: 4 * _BLOCK_BYTES]), "latin-1", newline=""):
-        if len(line) >= _BLOCK_BYTES:
-            raise InputError(
-                f"Line {len(lines) + 1} is over a million characters long. "
-                f"Use a table with one row per observation and at most {limits.max_columns:,} columns."
-            )
         lines.append(line.encode("latin-1"))
         if len(lines) > header_line and line.strip() and not line.startswith("#"):
             rows += 1
@@ -115,7 +137,7 @@ def _parse(
 
     def skip_long_row(row: pyarrow.csv.InvalidRow) -> str:
         long_rows[row.number - 1] = len(re.findall(_LINE_END, row.text))
-        if row.text.startswith("# "):
+        if row.text.lstrip().startswith(("#", "%", "//")):
             comments.append(row.number - 1)
         return "skip" if len(long_rows) <= _MAX_LONG_ROWS else "error"
 
@@ -141,7 +163,7 @@ def _parse(
                 column.append(pc.utf8_trim_whitespace(cells.fill_null("")))
     except pa.ArrowInvalid as error:
         line = layout.first_line + min(long_rows, default=sum(map(len, chunks[0])))
-        cause = f"many rows have {_TOO_MANY}" if long_rows else "a quotation mark is never closed"
+        cause = f"many rows have {_TOO_MANY}" if long_rows else _RUNAWAY_CELL
         raise InputError(
             f"From about line {line:,} on, {cause}. Correct the file, or choose another separator."
         ) from error
@@ -155,10 +177,12 @@ def _parse(
         for column in columns:
             spans[parsed] += pc.count_substring_regex(column, _LINE_END).to_numpy()
     lines = layout.first_line + np.cumsum(spans, dtype=np.int32) - spans
-    grid = Grid(columns, lines[parsed], short_lines=lines[parsed][np.concatenate(short)])
+    grid = Grid(columns, lines[parsed])
+    grid.remarks["Rows that stop short were read as missing the rest"] = grid.lines[np.concatenate(short)]
     report.leave_out(lines[comments], "comment")
     _check_quotes(grid, spans[parsed], lines[~parsed & (spans > 1)], dialect, layout, report)
-    _leave_out_uneven_rows(grid, np.setdiff1d(lines[~parsed], lines[comments]), dialect, layout, report)
+    report.leave_out(np.setdiff1d(lines[~parsed], lines[comments]), _TOO_MANY)
+    _fit_to_width(grid, dialect, layout)
     return grid
 
 
@@ -184,29 +208,26 @@ def _check_quotes(
         )
 
 
-def _leave_out_uneven_rows(
-    grid: Grid, long_rows: np.ndarray, dialect: Dialect, layout: Layout, report: Report
-) -> None:
-    """Drop rows with too many values or, where only spaces separate them, too few to place."""
-
-    def filled(position: int) -> np.ndarray:
-        return pc.binary_length(grid.columns[position]).to_numpy() > 0
-
-    long, short = np.zeros((2, len(grid.lines)), bool)
-    while len(grid.columns) > layout.width:
-        long |= filled(-1)
-        grid.columns.pop()
+def _fit_to_width(grid: Grid, dialect: Dialect, layout: Layout) -> None:
+    """Words after a row's last number are a note. A row with too many numbers, or too few, is a misfit."""
+    last = layout.width - 1
+    long = reduce(np.logical_or, map(grid.filled, range(layout.width, len(grid.columns))), grid.lines < 0)
+    if long.any() and layout.value_columns:
+        is_note = long.copy()
+        for position in range(max(layout.value_columns) + 2):
+            if position in layout.value_columns or position > max(layout.value_columns):
+                cells = grid.columns[min(position, len(grid.columns) - 1)].filter(long)
+                has_words = pc.match_substring_regex(cells, r"^\W*\pL").to_numpy()
+                is_note[long] &= has_words != (position in layout.value_columns)
+        if last not in layout.value_columns:
+            gap = " " if dialect.gap else f"{dialect.delimiter} "
+            joined = pc.utf8_rtrim(pc.binary_join_element_wise(*grid.columns[last:], gap), gap)
+            grid.columns[last] = pc.if_else(is_note, joined, grid.columns[last])
+        long &= ~is_note
+    del grid.columns[layout.width :]
+    grid.misfits[_TOO_MANY] = grid.lines[long]
     if dialect.gap:
-        short = filled(0) & ~filled(-1)
-    comments = pc.starts_with(grid.columns[0], "#").to_numpy() & (long | short)
-    report.leave_out(grid.lines[comments], "comment")
-    for lines, reason in (
-        (np.union1d(long_rows, grid.lines[long & ~comments]), _TOO_MANY),
-        (grid.lines[short & ~comments], "fewer values than the table has columns"),
-    ):
-        report.leave_out(lines, reason)
-        if len(lines):
-            report.notes.append(
-                f"Rows with {reason} were left out: {len(lines):,}, first at line {lines[0]:,}."
-            )
-    grid.keep(~(long | short))
+        last_value = max(layout.value_columns, default=last)
+        grid.misfits["fewer values than the table has columns"] = grid.lines[
+            grid.filled(0) & ~grid.filled(last_value)
+        ]

@@ -18,7 +18,7 @@ from lsq_core.reading import read_table, suggest_axes
     ],
 )
 def test_suggestions(text, axes):
-    assert suggest_axes(read_table(text.encode()).frame) == axes
+    assert suggest_axes(read_table(text.encode()).frame)[:2] == axes
 
 
 @pytest.mark.parametrize("data", [b"name,town\nAnn,Reno\nBob,Waco\n", b"x\n1\n2\n", b"x,y\n1,5\n2,5\n"])

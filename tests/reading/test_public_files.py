@@ -40,7 +40,7 @@ def test_csv_spectrum(public_data):
 def test_flies(public_data):
     frame = read_table(public_data / "dll.csv").frame
     assert frame.equals(pd.read_csv(public_data / "dll.csv"))
-    assert suggest_axes(frame) == ("femur", "tibia")
+    assert suggest_axes(frame) == ("femur", "tibia", None)
 
 
 def test_nist_files_under_their_sixty_lines_of_description(public_data):

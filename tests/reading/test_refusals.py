@@ -6,6 +6,10 @@ import pytest
 from lsq_core.errors import InputError
 from lsq_core.reading import Limits, ReadOptions, read_table
 
+PNG = bytes.fromhex(
+    "89504e470d0a1a0a0000000d49484452000000010000000108060000001f15c489"
+    "0000000d4944415478da63fccfc0500f000485018084a98c210000000049454e44ae426082"
+)
 TABLE = b"x,y,z\n1,2,3\n4,5,6\n"
 
 
@@ -16,8 +20,11 @@ TABLE = b"x,y,z\n1,2,3\n4,5,6\n"
         (b"\xef\xbb\xbf \r\n", "empty"),
         (b"x,y\n", "no rows of data"),
         (np.random.default_rng(1).bytes(5_000), "binary"),
+        (PNG, r"binary, like a picture(?!.*encoding)"),
+        (b"x,y,note\n" + b"1,2,a\n" * 900_000 + b"3,4," + b"z" * 3_000_000, "Line 900,002 is over a million"),
+        (b'x,y,note\n1,2,a\n3,4,"' + b"z" * 2_000_000 + b'"\n', "Line 3 is over a million"),
         (gzip.compress(TABLE, mtime=0), "binary"),
-        (b"\xd0\xcf\x11\xe0" + bytes(600), r"old \(.xls\)"),
+        (b"\xd0\xcf\x11\xe0" + bytes(600), "damaged"),
         (b'[{"x": 1, "y": 2},\n{"x": 2, "y": 3}]', "JSON"),
         (b"<html>\n<td>1</td>", "HTML"),
         (
@@ -58,6 +65,8 @@ def test_missing_file(tmp_path):
         {"encoding": "rot13"},
         {"date_order": "dmy"},
         {"sheet": 1},
+        {"put_in": "seven"},
+        {"leave_out": 7},
         {"header_row": -1},
         {"header_row": "1"},
         {"header_row": 3},

@@ -1,0 +1,95 @@
+"""Totals, means and spreads are left out in any language, and data that merely resemble them are not."""
+
+import numpy as np
+import pytest
+
+from lsq_core.reading import AmbiguityError, ReadOptions, read_table
+
+BARE = "x,y\n1.5,3.2\n2.5,5.1\n3.5,8.4\n4.5,8.9\n5.5,11.3\n6.5,12.0\n"
+LABELLED = "id,x,y\nA,1.5,3.2\nB,2.5,5.1\nC,3.5,8.4\nD,4.5,8.9\nE,5.5,11.3\nF,6.5,12.0\n"
+NAMED = "who,x,y\nAnn,1.5,3.2\nBruno,2.5,5.1\nCy,3.5,8.4\nDana,4.5,8.9\nEli,5.5,11.3\nFlo,6.5,12.0\n"
+Y = [3.2, 5.1, 8.4, 8.9, 11.3, 12.0]
+
+
+def read(text, **options):
+    return read_table(text.encode(), ReadOptions(**options))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        BARE + "24,48.9\n",
+        BARE + "24,49.0\n",
+        BARE + "Σ,48.9\n",
+        BARE + ",8.15\n",
+        BARE + "4,8.15\n1.87,3.44\n",
+        BARE + "1.5,3.2\n6.5,12.0\n4,8.15\n",
+        LABELLED + "合計,24,48.9\n",
+        LABELLED + ",24,49\n",
+        LABELLED + "Průměr,4,8.2\nn,6,6\nSEM,0.76,1.40\n",
+        LABELLED + "Ø,4.0 ± 1.9,8.2 ± 3.4\n",
+        LABELLED + "Celkem,24,48.9\n\nSlope,1.80,0.2\nIntercept,0.94,0.8\n",
+        LABELLED + "Celkem,24,48.9\nSlope,1.80,0.2\nIntercept,0.94,0.8\nR2,0.96,\n",
+        LABELLED + "Summe,24,8.15\n",
+        NAMED + "Yhteensä,24,48.9\n",
+        NAMED + "Keskiarvo,4.00,8.15\n",
+        NAMED.replace("Ann", "World,24,48.9\nAnn"),
+        LABELLED.replace("D,", "Zwischensumme,7.5,16.7\nD,") + "Zwischensumme,16.5,32.2\nGesamt,24,48.9\n",
+        NAMED.replace("Eli,", "North,12,25.6\nEli,") + "South,12,23.3\n",
+    ],
+)
+def test_summaries_are_left_out_and_counted(text):
+    table = read(text)
+    assert table.frame["y"].tolist() == Y
+    assert sum(table.dropped.values()) == len(text.replace(" ", "").split()) - 1 - len(Y)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "x,y\n1,2.5\n2,3.5\n3,5.5\n4,6.5\n10,18\n",
+        BARE + "4,8.15\n",
+        NAMED + "Total,90,170.5\n",
+    ],
+)
+def test_a_row_that_could_be_either_is_asked_about(text):
+    last = text.count("\n")
+    with pytest.raises(AmbiguityError, match=f"Line {last} could be data") as asked:
+        read(text)
+    ends = {choice: read(text, **{asked.value.option: choice}).lines[-1] for choice in asked.value.choices}
+    assert ends == {"data": last, "summary": last - 1}
+    assert read(text, put_in=str(last)).lines[-1] == last
+    assert read(text, leave_out=str(last)).lines[-1] == last - 1
+
+
+@pytest.mark.parametrize("seed", range(60))
+def test_honest_data_are_neither_dropped_nor_questioned(seed):
+    rng = np.random.default_rng(seed)
+    n = rng.integers(4, 11)
+    designs = (
+        np.arange(n) * 5,
+        0.125 * 2.0 ** np.arange(n),
+        np.array([0, 1, 2, 5, 10, 20, 50, 100, 200, 500])[:n],
+        np.array([0, 5, 10, 15, 30, 60, 120, 240, 480, 960])[:n],
+        rng.integers(1, 6, n),
+        rng.uniform(1, 50, n).round(1),
+    )
+    x = designs[seed % len(designs)]
+    y = (rng.choice([0, 10]) + 2 * x + rng.normal(0, rng.choice([0.05, 2]), n)).round(rng.integers(3))
+    label = "S{}," if seed % 4 == 0 else ""
+    rows = [f"{label.format(row)}{x[row]:g},{y[row]:g}\n" for row in range(n)]
+    assert read(label.format("") + "x,y\n" + "".join(rows)).frame["y"].tolist() == y.tolist()
+
+
+def test_the_total_of_a_long_table():
+    rows = np.random.default_rng(1).integers(1, 100, (30_000, 2))
+    text = "x,y\n" + "".join(f"{x},{y}\n" for x, y in [*rows, rows.sum(axis=0)])
+    assert read(text).left_out == [(30_002, 30_002, "totals")]
+
+
+def test_any_row_can_be_put_in_or_left_out():
+    text = "x,y\n#0,1\n1,2\n# 2,4\n3,7\n4,8,9\n5,11\n6,14\nTotal,34\n"
+    assert read(text).dropped == {"struck out": 2, "more values than the table has columns": 1, "totals": 1}
+    table = read(text, put_in="2, 4-6", leave_out="5, 7")
+    assert table.frame.to_dict("list") == {"x": [0, 1, 2, 4, 6], "y": [1, 2, 4, 8, 14]}
+    assert table.dropped == {"by hand": 2, "totals": 1}
