@@ -135,7 +135,7 @@ def _ways_out(context: Context) -> dict[str, str]:
     """By label, the edits that undo a choice which may lie behind a refusal."""
     scene, ways = context.scene, {}
     if scene.left_out:
-        ways["Put it back" if len(scene.left_out) == 1 else "Put all back"] = edits_json(left_out="auto")
+        ways["Put back what was left out"] = edits_json(left_out="auto")
     if scene.initial:
         ways["Automatic start"] = edits_json(initial="auto")
     with suppress(InputError):

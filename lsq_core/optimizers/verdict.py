@@ -27,7 +27,7 @@ REASONS = {
     "flat": "Stranded where the surface is flat.",
     "singular": "No bowl to jump to: flat one way.",
     "diverged": "Diverged: steps kept growing.",
-    "undefined": "Stepped to where the model is undefined or overflows.",
+    "undefined": "Stepped to an undefined or infinite value.",
     "limit": "Ran out of iterations.",
     "unfinished": "Not finished yet.",  # for a caller that shows the start of a longer run
     "stalled": "Stalled short of the minimum.",

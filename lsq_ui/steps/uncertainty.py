@@ -261,6 +261,7 @@ def show(context: Context) -> View:
 
 
 def controls(context: Context) -> list[Control]:
+    require_inference(context.study)  # else none of these would do anything
     scene, simulates = context.scene, can_sample_again(context.study)
     once = button("Sample again" if simulates else "Bootstrap", primary=True, sample_once="")
     many, clear = (

@@ -116,6 +116,7 @@ def test_a_middle_share_needs_enough_samples(tab, samples, head):
 def test_bands_are_offered_only_where_they_are_drawn(tab):
     assert "prediction bands" in sidebar(tab.open("?step=uncertainty&data=penguins"))
     assert "prediction bands" not in sidebar(tab.edit(toggle_x="species"))
+    assert "prediction bands" not in sidebar(tab.open("?step=uncertainty&loss=huber"))
 
 
 def test_a_row_of_leverage_one_is_named_and_shown(tab):
