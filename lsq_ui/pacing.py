@@ -6,7 +6,7 @@ runs one job to a worker, gives way to ordinary requests, reports progress, and 
 
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator, Iterator
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from typing import Any
@@ -14,6 +14,7 @@ from typing import Any
 from lsq_core.work import watched_by
 
 QUICK_SECONDS = 0.35
+CLIENT_LEFT = "lsq.client_left"  # in a request's environ: an Event that our own servers set
 _MOST_WAITING = 3  # each holds one of the worker's threads
 _PAST_CEILING = (
     "That would take more than the server’s ceiling of {:g} seconds. "
@@ -48,7 +49,7 @@ class Pacer:
         finally:
             self._ordinary.discard(threading.get_ident())
 
-    def patiently(self, work: Callable[[], dict[str, Any]]) -> Iterator[dict[str, Any]]:
+    def patiently(self, work: Callable[[], dict[str, Any]]) -> Generator[dict[str, Any], None, None]:
         """Progress reports, then the result."""
         if not self._places.acquire(blocking=False):
             yield {"busy": True}
@@ -77,10 +78,11 @@ class Pacer:
         try:
             while not wait([job], timeout=0.2).done:
                 yield {"progress": share, "waiting": not job.running()}
-            yield job.result()
+            outcome = job.result()
         except TooSlow:
-            yield {"refused": _PAST_CEILING.format(self.ceiling_seconds)}
+            outcome = {"refused": _PAST_CEILING.format(self.ceiling_seconds)}
         finally:
             abandoned.set()
             job.cancel()
             self._places.release()
+        yield outcome  # only now, or a slow reader would keep its place

@@ -25,6 +25,15 @@ def _json(content: dict[str, Any], status: int = 200) -> Response:
     return Response(orjson.dumps(content, default=_plain), status, mimetype="application/json")
 
 
+def json_line(content: dict[str, Any]) -> bytes:
+    return orjson.dumps(content, default=_plain, option=orjson.OPT_APPEND_NEWLINE)
+
+
+def streamed(pieces: Iterator[bytes]) -> Response:
+    """Each piece reaches the browser as it is made, through nginx too."""
+    return Response(pieces, mimetype="application/x-ndjson", headers={"X-Accel-Buffering": "no"})
+
+
 def view_routes(library: Library, tours: Tours, pacer: Pacer) -> Blueprint:
     routes = Blueprint("view", __name__)
 
@@ -45,11 +54,11 @@ def view_routes(library: Library, tours: Tours, pacer: Pacer) -> Blueprint:
         def lines() -> Iterator[bytes]:
             try:
                 for message in pacer.patiently(lambda: answer(question, library, tours, patient=True)):
-                    yield orjson.dumps(message, default=_plain, option=orjson.OPT_APPEND_NEWLINE)
+                    yield json_line(message)
             except StoreUnavailable as error:
-                yield orjson.dumps({"refused": str(error)}, option=orjson.OPT_APPEND_NEWLINE)
+                yield json_line({"refused": str(error)})
 
-        return Response(lines(), mimetype="application/x-ndjson", headers={"X-Accel-Buffering": "no"})
+        return streamed(lines())
 
     return routes
 

@@ -1,8 +1,10 @@
 """The export routes. Each kind of file is one entry in `KINDS`."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Generator, Iterable, Iterator
+from contextlib import closing, suppress
 from dataclasses import dataclass
 from tempfile import SpooledTemporaryFile
+from threading import Event
 from typing import IO, Any
 
 from flask import Blueprint, Response, request, send_file
@@ -15,11 +17,15 @@ from lsq_ui.export import sheets
 from lsq_ui.export.report import ReportQuestion, report
 from lsq_ui.export.scripts import script
 from lsq_ui.library import Library
-from lsq_ui.pacing import Pacer, TooSlow
+from lsq_ui.pacing import CLIENT_LEFT, Pacer, TooSlow
 from lsq_ui.reply import Question
+from lsq_ui.routes import json_line, streamed
+from lsq_ui.uploads.store import StoreUnavailable
 
 _MAX_REPORT_BYTES = 30 * MEGABYTE
-_HELD_IN_MEMORY = 16 * MEGABYTE
+_HELD_IN_MEMORY = MEGABYTE
+
+Reports = Generator[dict[str, Any], None, None]
 
 
 @dataclass(frozen=True)
@@ -59,12 +65,12 @@ def export_routes(library: Library, pacer: Pacer) -> Blueprint:
             finally:
                 context.loan.keep_studies()
 
-        file = _paced(pacer, write)
-        size = file.tell()
-        file.seek(0)
-        response = send_file(file, kind.media_type, as_attachment=True, download_name=kind.file_name)
-        response.content_length = size
-        return response
+        with suppress(TooSlow), pacer.allowance():  # a small export need not queue behind a long job
+            return _download(kind, write())
+        reports = pacer.patiently(lambda: {"file": write()})
+        if "progress" in request.args:
+            return streamed(_with_progress(kind, reports))
+        return _download(kind, _in_silence(reports))
 
     return routes
 
@@ -82,14 +88,40 @@ def _spooled(pieces: Iterable[bytes]) -> IO[bytes]:
     return file
 
 
-def _paced(pacer: Pacer, write: Callable[[], IO[bytes]]) -> IO[bytes]:
-    """A small export need not queue behind someone's long job."""
-    try:
-        with pacer.allowance():
-            return write()
-    except TooSlow:
-        pass
-    *_, outcome = pacer.patiently(lambda: {"file": write()})
+def _download(kind: Kind, file: IO[bytes]) -> Response:
+    size = file.tell()
+    file.seek(0)
+    response = send_file(file, kind.media_type, as_attachment=True, download_name=kind.file_name)
+    response.content_length = size
+    return response
+
+
+def _file_of(outcome: dict[str, Any]) -> IO[bytes]:
     if "file" not in outcome:
         raise InputError(outcome.get("refused", "The server is busy with long jobs. Try again in a moment."))
     return outcome["file"]
+
+
+def _in_silence(reports: Reports) -> IO[bytes]:
+    """For a program that expects the bare file, or a refusal by status."""
+    client_left = request.environ.get(CLIENT_LEFT, Event())
+    with closing(reports):
+        outcome = next(each for each in reports if "progress" not in each or client_left.is_set())
+    return _file_of(outcome)
+
+
+def _with_progress(kind: Kind, reports: Reports) -> Iterator[bytes]:
+    """Lines of progress keep a proxy waiting. Then a refusal, or a line about the file and its bytes."""
+    try:
+        with closing(reports):
+            while "progress" in (message := next(reports)):
+                yield json_line(message)
+        file = _file_of(message)
+    except (InputError, StoreUnavailable) as error:
+        yield json_line({"refused": str(error)})
+        return
+    with file:
+        yield json_line({"name": kind.file_name, "type": kind.media_type, "size": file.tell()})
+        file.seek(0)
+        while piece := file.read(_HELD_IN_MEMORY):
+            yield piece

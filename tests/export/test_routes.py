@@ -52,5 +52,5 @@ def test_long_work_stops_at_the_ceiling(tmp_path, no_allowance):
 
 
 def test_a_full_queue_is_a_refusal(open_page, no_allowance, monkeypatch):
-    monkeypatch.setattr(Pacer, "patiently", lambda pacer, work: iter([{"busy": True}]))
+    monkeypatch.setattr(Pacer, "patiently", lambda pacer, work: (each for each in [{"busy": True}]))
     assert "busy" in open_page().post("data").json["refused"]
