@@ -4,8 +4,8 @@ import os
 
 bind = f"{os.environ.get('LSQ_HOST', '127.0.0.1')}:{os.environ.get('PORT', '8050')}"
 workers = int(os.environ.get("WEB_CONCURRENCY", "2"))
+worker_class = "lsq_ui.server.worker.Worker"  # a slow client holds none of its threads
 threads = 8
 preload_app = True  # workers share the imports, and a replacement starts at once
 keepalive = 30
-limit_request_line = 8190
 control_socket_disable = True

@@ -1,19 +1,18 @@
 """The `lsq-explorer` command."""
 
 import argparse
-import logging
 import socket
 import sys
 import threading
 import webbrowser
 from pathlib import Path
 
-import waitress
 from pydantic import ValidationError
 
 from lsq_core import InputError, datasets
 from lsq_ui.application import create_app
 from lsq_ui.config import Config
+from lsq_ui.server.local import listen, serve
 from lsq_ui.uploads.handover import Handover
 
 
@@ -62,17 +61,14 @@ def main() -> None:
 
     handover = Handover(arguments.file) if arguments.file else None
     app = create_app(config, handover)
-    logging.getLogger("waitress.queue").setLevel(logging.ERROR)
     try:
-        server = waitress.create_server(
-            app.server, host=config.host, port=config.port, threads=8, connection_limit=1_000
-        )
+        listener = listen(config.host, config.port)
     except OSError as error:
         parser.error(
             f"cannot listen on {config.host}:{config.port} ({error.strerror}). Choose another with --port."
         )
     serves_all = config.host == "0.0.0.0"
-    tail = f":{getattr(server, 'effective_port', config.port)}{config.url_prefix}"
+    tail = f":{listener.getsockname()[1]}{config.url_prefix}"
     address = f"http://{'127.0.0.1' if serves_all else config.host}{tail}"
     print(f"Least Squares Explorer is at {address}  (Ctrl+C stops it)", flush=True)
     if serves_all:
@@ -82,4 +78,4 @@ def main() -> None:
         print(f"This address opens {handover.path.name}, once: {address}", flush=True)
     if sys.stdout.isatty() and not arguments.no_browser:
         threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()
-    return server.run()
+    return serve(app.server, config, listener)

@@ -27,9 +27,8 @@ def assets_address() -> str:
 
 def plotly_route() -> Blueprint:
     routes = Blueprint("plotly", __name__)
-    routes.add_url_rule(
-        PLOTLY_ADDRESS, "script", lambda: Response(_PLOTLY_FILE.read_bytes(), mimetype="text/javascript")
-    )
+    script = _PLOTLY_FILE.read_bytes()  # once, so that slow readers share one copy
+    routes.add_url_rule(PLOTLY_ADDRESS, "script", lambda: Response(script, mimetype="text/javascript"))
     return routes
 
 

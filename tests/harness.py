@@ -1,5 +1,6 @@
 """Real servers on loopback and a real browser, for the tests and the benchmarks."""
 
+import http.client
 import os
 import shutil
 import signal
@@ -12,9 +13,22 @@ from pathlib import Path
 
 import pytest
 
+from lsq_ui.serving import PLOTLY_ADDRESS
+
 ROOT = Path(__file__).parent.parent
 GUNICORN = [sys.executable, "-m", "gunicorn", "app:server"]
+LAPTOP = [sys.executable, "app.py", "--no-browser"]
 FLIES_STAND_IN = "tarsus,SCT\n0.21,9\n0.19,11\n0.2,12\n0.18,10\n0.22,13\n"
+_POST = "POST {} HTTP/1.1\r\nHost: lsq\r\nX-File-Name: lab.csv\r\n{}\r\n\r\n"
+STALLS = {
+    "upload": _POST.format("/upload/new", "Content-Length: 96000000") + "1,2\n" * 50_000,
+    "chunked upload": _POST.format("/upload/new", "Transfer-Encoding: chunked") + "4\r\n1,2\n\r\n",
+    "question": _POST.format("/view", "Content-Length: 100") + "{",
+    "unknown route": _POST.format("/nowhere", "Content-Length: 100"),
+    "headers": "GET / HTTP/1.1\r\nHo",
+    "silence": "",
+    "reading": f"GET /{PLOTLY_ADDRESS} HTTP/1.1\r\nHost: lsq\r\n\r\n" * 2,
+}
 
 
 def unavailable(what):
@@ -86,10 +100,54 @@ class Server:
         shutil.rmtree(self.scratch, ignore_errors=True)
 
 
+def laptop_after(statements, **environment):
+    """The laptop command, in a process that first runs `statements`."""
+    return Server([sys.executable, "-c", f"{statements}\nfrom lsq_ui.cli import main; main()"], **environment)
+
+
 def redis_server():
     if not shutil.which("redis-server"):
         unavailable("redis-server")
     return Server(["redis-server", "--bind", "127.0.0.1", "--port", "{port}", "--save", ""])
+
+
+def nginx_before(server, *directives):
+    """nginx with the manual's snippet, and any further directives."""
+    if not shutil.which("nginx"):
+        unavailable("nginx")
+    proxy = Server(["nginx", "-e", "stderr", "-p", ".", "-c", "nginx.conf"])
+    proxy.folder = proxy.scratch
+    temporary = (f"{kind}_temp_path {kind};" for kind in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi"))
+    (proxy.scratch / "nginx.conf").write_text(f"""
+        daemon off; master_process off; pid nginx.pid; events {{}}
+        http {{
+            access_log off; {" ".join(temporary)}
+            server {{
+                listen 127.0.0.1:{proxy.port};
+                location / {{
+                    proxy_pass http://127.0.0.1:{server.port};
+                    client_max_body_size 100m; {" ".join(directives)}
+                }}
+            }}
+        }}""")
+    return proxy
+
+
+def begin_post(server, path, size, start=b""):
+    """A connection on which a body of `size` bytes is promised, and only its start is sent."""
+    connection = http.client.HTTPConnection("127.0.0.1", server.port, timeout=30)
+    connection.request("POST", path, start, {"Content-Length": size, "X-File-Name": "lab.csv"})
+    return connection
+
+
+def stall(server, kind):
+    """The socket of a client whose network has failed at one of the `STALLS`."""
+    client = socket.socket()
+    client.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 4096)
+    client.settimeout(30)
+    client.connect(("127.0.0.1", server.port))
+    client.sendall(STALLS[kind].encode())
+    return client
 
 
 def launch_chromium(playwright):
