@@ -63,7 +63,7 @@ class Bodies:
         larger = {f"export/{name}": kind.max_bytes for name, kind in KINDS.items() if kind.max_bytes}
         larger["upload/new"] = config.limits.max_bytes
         self._limits = {config.url_prefix + route: limit for route, limit in larger.items()}
-        self._room_on_disk = max(config.store_mb * MEGABYTE, *larger.values())
+        self._room_on_disk = max(config.store_mb * MEGABYTE, 2 * max(larger.values()))
 
     @asynccontextmanager
     async def collected(self, client: Client, path: str, size: int) -> AsyncIterator[tuple[IO[bytes], int]]:
@@ -81,7 +81,7 @@ class Bodies:
                 if received <= _HELD_IN_MEMORY:
                     body.write(piece)
                     continue
-                if self._room_on_disk < 0:
+                if on_disk > self._room_on_disk:  # none takes over half of what is left, so small ones fit
                     raise NoRoom
                 self._room_on_disk -= len(piece)
                 on_disk += len(piece)

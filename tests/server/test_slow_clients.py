@@ -15,7 +15,8 @@ import pytest
 
 from tests.harness import GUNICORN, LAPTOP, ROOT, STALLS, Server, begin_post, laptop_after, stall
 
-HEAVY = {"link": "?step=grid&truth=decay&model=decay&others=hold&n=2000&points=1000"}
+# This takes minutes, so it would run to the ceiling, which is longer than any test waits.
+ENDLESS = {"link": "?step=grid&truth=logistic&model=logistic&n=2000&points=1000"}
 
 
 @pytest.fixture(scope="module", params=[LAPTOP, GUNICORN], ids=["laptop", "gunicorn"])
@@ -86,7 +87,7 @@ def test_stalled_clients_are_dropped_and_slow_ones_are_not():
 
 @pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
 def test_half_sent_bodies_wait_in_private_files_of_bounded_size(server):
-    half, before = b"1,2\n" * 10_000_000, worker(server).memory_info().rss
+    half, before = b"1,2\n" * 15_000_000, worker(server).memory_info().rss
     senders = [begin_post(server, "/upload/new", 96_000_000, half) for _ in range(2)]
     eventually(lambda: [file.st_size for file in unnamed_files(server)] == [len(half)] * 2)
     assert all(file.st_mode & 0o077 == 0 for file in unnamed_files(server))
@@ -97,11 +98,12 @@ def test_half_sent_bodies_wait_in_private_files_of_bounded_size(server):
     assert refusal.status == 503
     assert "no room" in json.load(refusal)["refused"]
 
+    rows = b"x,y\n" + b"1,2\n2,5\n3,5\n" * 50_000
+    assert json.load(begin_post(server, "/upload/new", len(rows), rows).getresponse())["key"]
+
     for sender in senders:
         sender.close()
     eventually(lambda: not unnamed_files(server))
-    rows = b"x,y\n" + b"1,2\n2,5\n3,5\n" * 50_000
-    assert json.load(begin_post(server, "/upload/new", len(rows), rows).getresponse())["key"]
 
 
 @pytest.mark.parametrize("framing", [{"Content-Length": 999}, {"Transfer-Encoding": "chunked"}])
@@ -140,7 +142,7 @@ def test_a_report_may_be_larger_than_a_question(server):
 
 @pytest.mark.parametrize("path", ["/view/patiently", "/export/grid?progress", "/export/grid"])
 def test_long_work_stops_when_its_client_leaves(server, path):
-    body = json.dumps(HEAVY).encode()
+    body = json.dumps(ENDLESS).encode()
 
     def begin(path):
         return begin_post(server, path, len(body), body)
@@ -150,11 +152,9 @@ def test_long_work_stops_when_its_client_leaves(server, path):
             return json.loads(other.getresponse().readline()).get("waiting", True)
 
     with closing(begin(path)):
-        time.sleep(1)
+        time.sleep(1)  # for the export's short first try
         eventually(finds_the_runner_taken)
-    spent = worker(server).cpu_times().user
     eventually(lambda: not finds_the_runner_taken())
-    assert worker(server).cpu_times().user - spent < 3  # the whole job takes over ten times that
 
 
 @pytest.mark.parametrize(
