@@ -15,8 +15,7 @@ import pytest
 
 from tests.harness import GUNICORN, LAPTOP, ROOT, STALLS, Server, begin_post, laptop_after, stall
 
-# This takes minutes, so it would run to the ceiling, which is longer than any test waits.
-ENDLESS = {"link": "?step=grid&truth=logistic&model=logistic&n=2000&points=1000"}
+HEAVY = {"link": "?step=grid&truth=decay&model=decay&others=hold&n=2000&points=1000&loss=huber"}
 
 
 @pytest.fixture(scope="module", params=[LAPTOP, GUNICORN], ids=["laptop", "gunicorn"])
@@ -142,7 +141,7 @@ def test_a_report_may_be_larger_than_a_question(server):
 
 @pytest.mark.parametrize("path", ["/view/patiently", "/export/grid?progress", "/export/grid"])
 def test_long_work_stops_when_its_client_leaves(server, path):
-    body = json.dumps(ENDLESS).encode()
+    body = json.dumps(HEAVY).encode()
 
     def begin(path):
         return begin_post(server, path, len(body), body)
@@ -154,7 +153,9 @@ def test_long_work_stops_when_its_client_leaves(server, path):
     with closing(begin(path)):
         time.sleep(1)  # for the export's short first try
         eventually(finds_the_runner_taken)
+    before = worker(server).cpu_times().user
     eventually(lambda: not finds_the_runner_taken())
+    assert worker(server).cpu_times().user - before < 2  # finishing the job would take about ten seconds
 
 
 @pytest.mark.parametrize(
