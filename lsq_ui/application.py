@@ -8,6 +8,7 @@ import time
 from functools import cache
 from typing import Any
 
+import pyarrow as pa
 from dash import ALL, ClientsideFunction, Dash, Input, State
 from flask import Flask, abort, request
 from pydantic import BaseModel
@@ -40,6 +41,8 @@ def create_app(config: Config | None = None, handover: Handover | None = None) -
     config = config or Config()
     # Matrices here are small and requests are many, so BLAS threads would only fight over the cores.
     threadpool_limits(1)
+    # Arrow's own allocator keeps, for each thread, the memory of the largest file that it has read.
+    pa.set_memory_pool(pa.system_memory_pool())
     mimetypes.add_type("text/javascript", ".js")  # Windows' registry may say otherwise
     library, tours, pacer = Library(config), Tours(config.tours_dir), Pacer(config.max_seconds)
     server = Flask(__name__, static_folder=None)

@@ -99,6 +99,8 @@ class Files:
         with self.turns.take(record, about.get("is_small", False)):
             receipt, packed = self._read(key, about, options)
             self._keep_reading(receipt, packed, about)
+            del packed
+            pa.default_memory_pool().release_unused()  # or the next file is read on top of this one
         if self._get(record, "fate") == "removed":  # while it was being read
             self.remove(key)
             raise self._why_gone(key)

@@ -63,7 +63,7 @@ def upload_routes(library: Library, handover: Handover | None) -> Blueprint:
         name = unquote(request.headers["X-File-Name"])[:120]
         limits, promised = library.config.limits, request.content_length or 0
         limits.check_bytes(promised)
-        request.max_content_length = limits.max_bytes + 1  # a body of unstated length is seen to be too long
+        request.max_content_length = limits.max_bytes + 1  # reading on at the limit itself is refused
         with SpooledTemporaryFile(_HELD_IN_MEMORY) as body:
             with guarded_disk():
                 shutil.copyfileobj(request.stream, body)
