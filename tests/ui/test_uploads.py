@@ -1,15 +1,17 @@
-import io
 import json
 import stat
 import time
+from dataclasses import replace
 
 import pytest
 
+from lsq_core import ReadOptions
 from lsq_ui.application import create_app
 from lsq_ui.config import Config
-from lsq_ui.uploads.files import open_store
+from lsq_ui.scene.links import read_link
 from lsq_ui.uploads.handover import Handover
-from tests.harness import redis_server
+from lsq_ui.uploads.options import as_text, from_text
+from lsq_ui.uploads.turns import MustWait, Turns
 
 FILE = "dose;effect;kind\n0,5;2;wt\n1,5;4;wt\n2,5;6;wt\n1;9;ko\n2;7;ko\n3;n.d.;wt\n4;9;wt\n"
 SECRET = b"0,5;2;wt"
@@ -36,10 +38,94 @@ def test_a_category_a_transform_and_a_swap(tab):
     assert tab.edit(y_as="log").plots["scatter"]["y"]["title"] == "log(dose)"
 
 
+def read_again(tab, **changes):
+    return tab.edit(read_again=tab.order("again", **changes)["tag"])
+
+
 def test_reading_again_keeps_the_settings(tab):
-    tab.upload(FILE).edit(swap="", step="grid")
-    tab.keys["upload"] = tab.order("again", encoding="cp1252")["key"]
-    assert "x=effect&y=dose" in tab.edit(read_again="").link
+    tab.upload(FILE).edit(swap="", step="check", group="kind", keep="wt", left_out=0)
+    before = read_link(tab.edit(pin="", model="polynomial", degree=1).link)[0]
+    after = read_link(read_again(tab, encoding="cp1252").link)[0]
+    assert after.file != before.file
+    assert after == replace(before, file=after.file, pins=(before.pins[0].replace(before.file, after.file),))
+
+
+def test_choices_follow_their_columns_and_lines_to_another_header_line(tab):
+    tab.upload("a,b,c\n9,8,7\n1,5,3\n2,3,5\n3,8,70\n4,1,9\n6,2,13\n").edit(x="a", y="c", left_out=3)
+    tab.ask([("move_point", [5, 7, 15])])
+    assert "c = 1.000 + 2.000 a" not in tab.text
+    assert "7 = 1.000 + 2.000 9" in read_again(tab, header_row="2").text
+    scene = read_link(tab.link)[0]
+    assert (scene.left_out, scene.edits) == ((2,), ((4, 7, 15),))
+
+
+def test_another_file_opens_afresh_unless_the_scene_has_lost_its_own(tab):
+    tab.keys["upload"] = first = tab.send(FILE).json["key"]
+    link = tab.edit(data="upload").edit(swap="", left_out=0).link
+    second = tab.send(FILE + "5;11;wt\n").json["key"]
+    tab.keys["upload"] = f"{second} {first}"
+    assert "x=dose&y=effect" in tab.edit(data="upload").link
+    tab.keys["upload"] = second
+    assert "x=effect&y=dose" in tab.open(link).edit(data="upload").link
+    assert "left_out" not in tab.link  # the rows of another file are other rows
+
+
+def test_readings_share_one_copy_of_the_file_and_all_stay_open(make_server, new_tab, tmp_path):
+    rows = "".join(f"{k / 2},{k + 1}\n" for k in range(500))
+    tab = new_tab(make_server(cache_dir=tmp_path)).upload("x,y\n" + rows)
+    links = [read_again(tab, header_row=str(line)).link for line in range(2, 8)]
+    assert len([path for path in tmp_path.rglob("*.val") if path.stat().st_size > 1_000]) == 3
+    other_worker = new_tab(make_server(cache_dir=tmp_path))
+    other_worker.keys = tab.keys
+    for skipped, link in enumerate(links, start=1):
+        assert f"{500 - skipped} rows used" in other_worker.open(link).text
+
+
+def test_options_come_back_from_their_text_and_bad_ones_are_named(tab):
+    options = ReadOptions(sheet=" a&b, c=1 ", header_row=0, separator="tab")
+    assert from_text(as_text(options)) == options
+    assert "“two” cannot be the header row" in tab.upload(FILE).order("again", header_row="two")["refused"]
+    assert "no such way" in tab.order("again", colour="red")["refused"]
+
+
+def test_large_files_are_read_one_at_a_time_in_order_and_small_ones_at_once():
+    turns = Turns()
+
+    def ask(ticket, is_small=False):
+        try:
+            with turns.take(ticket, is_small):
+                return "read"
+        except MustWait as reason:
+            return str(reason)
+
+    with turns.take("first", is_small=False):
+        assert "1 other large file " in ask("second")
+        assert "2 other large files" in ask("third")
+        assert ask("tiny", is_small=True) == "read"
+    assert "1 other large file " in ask("third")
+    assert [ask("second"), ask("third")] == ["read", "read"]
+
+
+def test_a_file_that_must_wait_is_read_when_it_is_asked_for_again(tab, monkeypatch):
+    def refuse(*_):
+        raise MustWait(1)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(Turns, "take", refuse)
+        answer = tab.send(FILE).json
+    assert "1 other large file" in answer["waiting"]
+    tab.keys["upload"] = answer["key"]
+    assert "6 rows used" in tab.edit(data=["upload", tab.order("again")["tag"]]).text
+
+
+def test_a_key_shared_from_a_duplicated_tab_leaves_the_first_working_until_both_are_stopped(new_tab):
+    owner, guest = new_tab().upload(FILE), new_tab()
+    shared_keys = [owner.order("share")["shared"] for _ in range(2)]
+    for expected in ("6 rows used", "stopped sharing"):
+        for key in shared_keys:
+            guest.keys = {"shared": key}
+            assert expected in guest.open(owner.link).text
+        owner.order("unshare")
 
 
 def test_an_upload_is_private_and_remove_takes_it_off_the_disk(make_server, new_tab, tmp_path):
@@ -57,7 +143,8 @@ def test_an_upload_is_private_and_remove_takes_it_off_the_disk(make_server, new_
 
 
 def test_an_expired_upload_leaves_the_disk_unasked_and_says_so(make_server, new_tab, tmp_path):
-    owner = new_tab(make_server(cache_dir=tmp_path, upload_hours=1 / 3600)).upload(FILE)
+    owner = new_tab(make_server(cache_dir=tmp_path, upload_hours=2 / 3600)).upload(FILE)
+    read_again(owner, encoding="cp1252")
     deadline = time.monotonic() + 20
     while any(tmp_path.rglob("*.val")) and time.monotonic() < deadline:
         time.sleep(0.1)
@@ -97,15 +184,6 @@ def test_names_and_cells_are_escaped(tab):
     for edits in ({}, {"tab": "summary"}, {"step": "check", "row": 0}, {"group": "<u>", "keep": "<s>"}):
         assert not [tag for tag in ("<i>", "<u>", "<s>", "<q>") if tag in tab.edit(**edits).html]
     assert "&lt;i&gt;" in tab.edit(step="solve").html
-
-
-def test_redis_holds_counts_and_expires_bytes():
-    with redis_server() as redis:
-        store = open_store(Config(redis_url=f"redis://127.0.0.1:{redis.port}"))
-        store.put("kept", io.BytesIO(b"12345"), 60)
-        store.put("brief", io.BytesIO(b"123"), 0.01)
-        time.sleep(0.05)
-        assert (store.get("kept"), store.get("brief"), store.bytes_used()) == (b"12345", None, 5)
 
 
 def test_the_commands_file_goes_once_to_the_holder_of_its_secret(tmp_path):
