@@ -4,11 +4,12 @@ import sys
 
 from threadpoolctl import threadpool_limits
 
-from benchmarks import core, load, page
+from benchmarks import core, load, page, starts
 
 BENCHMARKS = {
     "core": core.targets,
     "scaling": core.scaling,
+    "starts": starts.no_start,
     "slider": page.slider_latency,
     "drag": page.drag_rates,
     "guess": page.guess_frames,

@@ -9,7 +9,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from lsq_core.common import Array
-from lsq_core.losses import Absolute, Loss, Squares
+from lsq_core.losses import Absolute, Huber, Loss
 from lsq_core.robust_steps import least_absolute, least_huber
 
 # (values of the fits still running, their places among all) → residuals (fits, n), slopes (fits, k, n)
@@ -31,18 +31,21 @@ def descend(
     A fit has converged when a step promises to lower its height by less than the share `tolerance`.
     Parameters listed as `linear` are solved for at every trial, which straightens curved valleys.
     """
-    linear = list(linear) if isinstance(loss, Squares) else []
+    is_reweighted = not isinstance(loss, Absolute | Huber)  # those two have exact steps
+    linear = list(linear) if is_reweighted else []
 
-    def settle(trial: Array, running: np.ndarray) -> tuple[Array, Array]:
+    def settle(trial: Array, running: np.ndarray, roots: Array) -> tuple[Array, Array]:
         if linear:
+            trial[:, linear] = 0  # or the answer could cancel against a value of the wrong size
             residuals, slopes = linearize(trial, running)
-            trial[:, linear] += squares_step(slopes[:, linear], residuals, _LEAST_DAMPING)
+            columns = slopes[:, linear] * roots[..., None, :]
+            trial[:, linear] = squares_step(columns, residuals * roots, _LEAST_DAMPING)
         return linearize(trial, running)
 
     values, converged = starts.copy(), np.zeros(len(starts), dtype=bool)
     with np.errstate(all="ignore"):
         running: np.ndarray = np.arange(len(values))
-        residuals, slopes = settle(values, running)
+        residuals, slopes = linearize(values, running)
         heights = loss.total(residuals)
         going = np.isfinite(heights)
         heights[~going] = np.nan
@@ -54,13 +57,15 @@ def descend(
                 damping, lengths = damping[going], lengths[going]
             if not len(running):
                 break
+            roots = loss.root_weights(residuals) if is_reweighted else np.ones(1)
+            weighted = slopes * roots[..., None, :]
             # A parameter whose effect fades stays restrained, or it would leap onto a plateau.
-            lengths = np.fmax(0.5 * lengths, np.sqrt(np.vecdot(slopes, slopes)))
+            lengths = np.fmax(0.5 * lengths, np.sqrt(np.vecdot(weighted, weighted)))
             lengths[:, linear] = 0
-            step = _damped_step(loss, slopes, residuals, damping, lengths)
+            step = _damped_step(loss, weighted, residuals * roots, damping, lengths)
             before, trial = heights[running], values[running] + step
             promise = before - loss.total(residuals - np.vecmat(step, slopes))
-            trial_residuals, trial_slopes = settle(trial, running)
+            trial_residuals, trial_slopes = settle(trial, running, roots)
             after = loss.total(trial_residuals)
 
             worse = ~(after <= before)
@@ -79,7 +84,7 @@ def descend(
             slow = np.flatnonzero(~going & ~released[running])
             if len(slow) and not isinstance(loss, Absolute):
                 pulls = np.matvec(slopes[slow], loss.pull(residuals[slow]) / 2)
-                effects = np.matvec(inverse_factor(slopes[slow], _LEAST_DAMPING), pulls)
+                effects = np.matvec(inverse_factor(weighted[slow], _LEAST_DAMPING), pulls)
                 held_back = slow[np.vecdot(effects, effects) > 10 * tolerance * before[slow]]
                 going[held_back], released[running[held_back]], damping[held_back] = (
                     True,
@@ -91,7 +96,7 @@ def descend(
 
 
 def _damped_step(loss: Loss, slopes: Array, residuals: Array, damping: Array, lengths: Array) -> Array:
-    if isinstance(loss, Squares):
+    if not isinstance(loss, Absolute | Huber):
         return squares_step(slopes, residuals, damping, lengths)
     k = slopes.shape[1]
     whiten = inverse_factor(slopes, damping, lengths)
@@ -110,7 +115,7 @@ def _damped_step(loss: Loss, slopes: Array, residuals: Array, damping: Array, le
 
 def robust_step(loss: Loss, columns: Array, targets: Array) -> Array:
     """The d that minimizes the loss of targets − d·columns, for columns that are about orthonormal."""
-    assert not isinstance(loss, Squares)
+    assert isinstance(loss, Absolute | Huber)
     with np.errstate(all="ignore"):
         return (
             least_absolute(columns, targets)

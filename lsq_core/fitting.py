@@ -10,9 +10,10 @@ from scipy import special
 
 from lsq_core.common import EPSILON, Array, blocks, lazy
 from lsq_core.errors import InputError
+from lsq_core.lowest import solve_globally
 from lsq_core.nonlinear import solve_nonlinear
 from lsq_core.problem import Problem, Start
-from lsq_core.robust import solve_robust
+from lsq_core.robust import descend_robustly, solve_robust
 
 
 @dataclass(frozen=True)
@@ -31,7 +32,7 @@ class Fit:
 
     problem: Problem
     values: Array
-    ssq: float  # the summed loss
+    ssq: float  # the surface's height: the summed loss, which is a sum of squares only under `Squares`
     root: Array  # root·rootᵀ = (JᵀWJ)⁻¹
 
     @property
@@ -244,8 +245,10 @@ class Summary:
 
 def fit(problem: Problem, start: Start = None) -> Fit:
     """The bottom of the surface. A formula is searched from `start`; a linear model needs none."""
-    if not problem.is_squares:
-        return Fit(problem, *solve_robust(problem, start))
-    if problem.design:
+    if problem.is_quadratic:
         return Fit(problem, problem.linear.values, problem.linear.ssq, problem.linear.root)
-    return Fit(problem, *solve_nonlinear(problem, start))
+    if problem.design is None and start is None:
+        return Fit(
+            problem, *solve_globally(problem, solve_nonlinear if problem.is_squares else descend_robustly)
+        )
+    return Fit(problem, *(solve_nonlinear if problem.is_squares else solve_robust)(problem, start))

@@ -16,8 +16,8 @@ from scipy.optimize import minimize
 from lsq_core.common import EPSILON, Array, blocks
 from lsq_core.errors import InputError
 from lsq_core.formula import Formula
-from lsq_core.formula.starts import spread_rows
 from lsq_core.problem import Problem, Start
+from lsq_core.starts.rows import spread_rows
 
 _BLOCK_ROWS = 8192
 _SAMPLE_ROWS = 4096
@@ -174,7 +174,7 @@ def _along_kinks(problem: Problem, stalled: _Tangent, root: Array) -> Array:
                 },
             )
             values = values + axes @ found.x
-            if found.success and np.abs(found.x).max() < 1e-5:
+            if np.abs(found.x).max() < 1e-5:
                 return values
     raise not_converged(problem, stalled.values)
 

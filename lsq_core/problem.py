@@ -15,6 +15,9 @@ from lsq_core.errors import InputError
 from lsq_core.formula import Formula
 from lsq_core.linear import LinearSolution, solve_linear
 from lsq_core.losses import Loss, Squares
+from lsq_core.origin import needed_origin
+from lsq_core.starts.rows import Rows
+from lsq_core.starts.search import Starts, find_starts
 from lsq_core.work import checkpoint
 
 Model = Polynomial | Formula
@@ -27,6 +30,9 @@ class Problem:
 
     `weights` names a column of relative weights, as in R's `lm`. `errors` names a column of known
     standard deviations of y instead; standard errors then follow from their size, not from the scatter.
+
+    An exponential whose multiplier at x = 0 would be beyond floating point measures x from `origin`, about
+    the first x. `model` then says so, as in `a*exp(r*(x - 2015))`.
     """
 
     def __init__(
@@ -85,16 +91,22 @@ class Problem:
                 f"Too few rows: {self.n} usable, and {self.p} parameters need at least {self.p + 1}. "
                 "Add data or choose a simpler model."
             )
+        self.origin = 0.0
+        if isinstance(self.model, Formula):
+            self.origin = needed_origin(self.model, self.x, self.y, self.root_weights)
+            self.model = self.model.measured_from(self.origin) if self.origin else self.model
 
     def with_loss(self, loss: Loss) -> "Problem":
         other = copy.copy(self)
         other.loss = loss
+        vars(other).pop("starts", None)
         return other
 
     def with_y(self, y: Array) -> "Problem":
         other = copy.copy(self)
         other.y = y
         vars(other).pop("linear", None)
+        vars(other).pop("starts", None)
         return other
 
     @property
@@ -115,6 +127,12 @@ class Problem:
         """The least-squares solution of a linear model, whatever the loss."""
         assert self.design is not None
         return solve_linear(self.design, self.x, self.y, self.weights)
+
+    @lazy
+    def starts(self) -> Starts:
+        """Where a formula's fit may begin."""
+        assert isinstance(self.model, Formula)
+        return find_starts(self.model, Rows.in_order(self.x, self.y, self.root_weights), self.loss)
 
     @lazy
     def root_weights(self) -> Array | None:
@@ -198,7 +216,7 @@ class Problem:
                 }
                 values = np.zeros(self.p)
                 if isinstance(self.model, Formula) and len(given) < self.p:
-                    values = self.model.find_start(self.x, self.y).copy()
+                    values = self.model.plainest(self.starts.values[0])
                 values[list(given)] = list(given.values())
             else:
                 values = np.array(start, dtype=float).ravel()

@@ -11,7 +11,6 @@ from lsq_core.formula import symmetry
 from lsq_core.formula.evaluation import failure, fill_slopes, node_values
 from lsq_core.formula.parser import FormulaError, parse
 from lsq_core.formula.source import write
-from lsq_core.formula.starts import search_start
 from lsq_core.work import checkpoint
 
 __all__ = ["Formula", "FormulaError"]
@@ -58,6 +57,11 @@ class Formula:
         """As "r", "python" or "text". Each replacement in `names` is one term: a name, number or call."""
         return write(self.tree, language, names or {})
 
+    def measured_from(self, origin: float) -> "Formula":
+        """The same formula of x − origin."""
+        shift = f"{'-' if origin > 0 else '+'} {repr(abs(origin)).removesuffix('.0')}"
+        return Formula(self.source("text", {name: f"({name} {shift})" for name in self.predictors}))
+
     def check_predictors(self, columns: Sequence[Column]) -> None:
         if self.predictor_count > len(columns):
             raise InputError(
@@ -100,10 +104,6 @@ class Formula:
                     if wanted:
                         fill_slopes(self.tree, results, wanted, slopes[..., rows][part])
         return predicted, slopes
-
-    def find_start(self, x: Sequence[Array], y: Array) -> Array:
-        """Parameters near the best fit, from the data alone. The same data give the same start."""
-        return search_start(self, x, y)
 
     def plainest(self, values: Array) -> Array:
         """The same curve with positive amplitudes, widths and frequencies where it allows them."""

@@ -1,15 +1,14 @@
 """What a formula's shape says about its parameters: which are linear, and which are places or frequencies."""
 
+import math
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
-import numpy as np
-
-from lsq_core.common import Array
-from lsq_core.formula.tree import Tree
+from lsq_core.formula.tree import Node, Tree
 
 _NONLINEAR = 2  # as a degree: anything but constant or linear
+_TAME = 10
 _SUMS = ("+", "-", "neg")
 
 
@@ -84,6 +83,17 @@ def varies_with_x(tree: Tree) -> tuple[bool, ...]:
     return tuple(found)
 
 
+@lru_cache(maxsize=256)
+def tamed(tree: Tree) -> Tree:
+    """The same shape with very large and small numbers brought near 1, so that values near 1 can test it."""
+
+    def tame(node: Node) -> Node:
+        is_wild = node.kind == "num" and node.value and not 1 / _TAME <= node.value <= _TAME
+        return Node("num", 1 + math.log(node.value) % 1) if is_wild else node
+
+    return replace(tree, nodes=tuple(map(tame, tree.nodes)))
+
+
 def has_kinks(tree: Tree) -> bool:
     return any(node.value == "abs" for node in tree.nodes)
 
@@ -148,36 +158,3 @@ def waves(tree: Tree) -> tuple[Wave, ...]:
         if rates := [k for k in leaves if k not in placed]:
             by_parameter.setdefault(rates[0], Wave(rates[0], angle))
     return tuple(by_parameter.values())
-
-
-@lru_cache(maxsize=256)
-def units(tree: Tree, predictors: int) -> Array:
-    """Each parameter's units as powers of those of the predictors and y, of shape (p, predictors + 1).
-
-    Dimensional analysis: terms of a sum agree, arguments of functions are pure numbers, and the whole
-    is in the units of y. These are linear equations in the powers, met as nearly as they can be.
-    """
-    p = len(tree.parameters)
-    basis = np.eye(p + predictors + 1)
-    pure = np.zeros(len(basis))
-    powers: list[Array] = []
-    must_vanish = []
-    for kind, value, places in tree.nodes:
-        if kind != "op":
-            powers.append(pure if kind == "num" else basis[value + (p if kind == "x" else 0)])
-            continue
-        left, right, last = powers[places[0]], powers[places[-1]], tree.nodes[places[-1]]
-        if value in ("+", "-", "neg", "abs"):
-            must_vanish.append(left - right)
-            powers.append(left)
-        elif value in ("*", "/"):
-            powers.append(left + right if value == "*" else left - right)
-        elif value == "sqrt" or (value == "^" and last.kind == "num" and last.value <= 20):
-            powers.append(left * (0.5 if value == "sqrt" else last.value))
-        else:
-            # People write x^b and log(x + c) whatever x is measured in, so those count for little.
-            must_vanish += [1e-3 * left] if value in ("^", "log", "log10") else [left]
-            must_vanish += [right] if value == "^" else []
-            powers.append(pure)
-    equations = np.array([*must_vanish, 0.03 * (powers[-1] - basis[-1])])
-    return np.round(2 * np.linalg.lstsq(equations[:, :p], -equations[:, p:])[0]) / 2

@@ -13,7 +13,7 @@ import numpy as np
 
 from lsq_core.common import Array
 from lsq_core.formula.evaluation import node_values
-from lsq_core.formula.structure import angles, linear_parameters, offsets, parameters_under
+from lsq_core.formula.structure import angles, linear_parameters, offsets, parameters_under, tamed
 from lsq_core.formula.tree import Tree
 
 _SAME = 1e-9  # relative difference between two curves that is only rounding
@@ -86,7 +86,7 @@ def _phases(tree: Tree) -> dict[int, int]:
     phases = [offset.parameter for offset in offsets(tree) if offset.is_phase]
     under = parameters_under(tree)
     found = {k: next((angle for angle in angles(tree) if k in under[angle]), None) for k in phases}
-    generic = _generic_values(tree)
+    tree, generic = tamed(tree), _generic_values(tree)
     return {
         k: angle
         for k, angle in found.items()
@@ -148,7 +148,7 @@ def _swaps(tree: Tree) -> set[tuple[int, ...]]:
 
 @lru_cache(maxsize=256)
 def _moves(tree: Tree) -> list[_Move]:
-    p, generic = len(tree.parameters), _generic_values(tree)
+    p, generic, tree = len(tree.parameters), _generic_values(tree), tamed(tree)
     every_sign = np.array(list(product([1.0, -1.0], repeat=p)))
     unmoved = tuple(range(p))
     shuffles = [(np.zeros(p), list(order)) for order in sorted(_swaps(tree) | {unmoved})]

@@ -62,7 +62,6 @@ def test_growth_in_calendar_years():
 @pytest.mark.parametrize(
     ("name", "x", "message"),
     [
-        ("growth", np.arange(2015.0, 2023), "years since"),
         ("power", np.arange(-2.0, 6), "negative"),
         ("sine", [1] * 8, "every row"),
     ],

@@ -68,6 +68,16 @@ def test_nonlinear_set(public_data, name, start):
     assert measured[1] >= (2 if name == "Lanczos1" else 4)
 
 
+@pytest.mark.parametrize("name", NONLINEAR)
+def test_nonlinear_set_with_no_start(public_data, name):
+    folder = public_data / "nist" / "nonlinear"
+    path = folder / f"{name}.dat"
+    data, certified = read_set(path)[0], re.search(r"Residual Sum of Squares: +(\S+)", path.read_text())[1]
+    model = lsq.Formula(json.loads((folder / "formulas.json").read_text())[name])
+    fit = lsq.fit(lsq.Problem(data, x=list(data)[1:], model=model))
+    assert digits([fit.ssq], [float(certified)]) >= (2 if name == "Lanczos1" else 9)
+
+
 def exact_polynomial(x, y, degree):
     """The normal equations, by Gauss–Jordan elimination in rational arithmetic."""
     rows = np.array(
