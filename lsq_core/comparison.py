@@ -10,8 +10,6 @@ from lsq_core.formula import Formula
 from lsq_core.problem import Problem
 from lsq_core.refit import refit
 
-SAME_HEIGHT = 1e-9
-VANISHED = 1e-12  # a residual, beside y
 OTHER_ROWS = "they use different rows"
 _IMITATION_ROUNDS = 4  # a descent is slow where a parameter has no effect, so it is resumed
 
@@ -41,12 +39,6 @@ def obstacle(first: Fit, second: Fit) -> str:
     if a.errors_known != b.errors_known or not np.array_equal(a.weigh(np.ones(a.n)), b.weigh(np.ones(b.n))):
         return "their weights or error bars differ"
     return ""
-
-
-def is_lower(height: float, other: float, problem: Problem) -> bool:
-    """Whether a height on this problem's surface lies below the other by more than rounding."""
-    rounding = float(problem.loss.total(VANISHED * problem.weigh(problem.y)))
-    return other > height * (1 + SAME_HEIGHT) + rounding
 
 
 def nearest_equivalent(values: Array, reference: Array, problem: Problem) -> Array:

@@ -14,6 +14,7 @@ from lsq_core.lowest import solve_globally
 from lsq_core.nonlinear import solve_nonlinear
 from lsq_core.problem import Problem, Start
 from lsq_core.robust import descend_robustly, solve_robust
+from lsq_core.rounding import without_rounding
 
 
 @dataclass(frozen=True)
@@ -244,11 +245,11 @@ class Summary:
 
 
 def fit(problem: Problem, start: Start = None) -> Fit:
-    """The bottom of the surface. A formula is searched from `start`; a linear model needs none."""
+    """The bottom of the surface. A formula goes downhill from `start`, or else finds the lowest basin."""
     if problem.is_quadratic:
         return Fit(problem, problem.linear.values, problem.linear.ssq, problem.linear.root)
     if problem.design is None and start is None:
-        return Fit(
-            problem, *solve_globally(problem, solve_nonlinear if problem.is_squares else descend_robustly)
-        )
-    return Fit(problem, *(solve_nonlinear if problem.is_squares else solve_robust)(problem, start))
+        minimum = solve_globally(problem, solve_nonlinear if problem.is_squares else descend_robustly)
+    else:
+        minimum = (solve_nonlinear if problem.is_squares else solve_robust)(problem, start)
+    return Fit(problem, *without_rounding(problem, *minimum))

@@ -1,27 +1,31 @@
-"""A searched fit stops within rounding of the answer. Where the answer is 0, this says 0."""
-
-from dataclasses import replace
+"""What is only rounding: a difference between two heights, or a searched fit's distance from 0."""
 
 import numpy as np
 
-from lsq_core.common import EPSILON
-from lsq_core.comparison import is_lower
-from lsq_core.fitting import Fit
+from lsq_core.common import EPSILON, Array
 from lsq_core.linear import zero_if_rounding
+from lsq_core.problem import Problem
 
+SAME_HEIGHT = 1e-9
+VANISHED = 1e-12  # a residual, beside y
 _ROUNDINGS = 16  # that a search leaves in each residual
 
 
-def without_rounding(fit: Fit) -> Fit:
-    """With 0 for any parameter or height that is only rounding. An exact bowl has none such."""
-    problem = fit.problem
-    if problem.is_quadratic:
-        return fit
+def is_lower(height: float, other: float, problem: Problem) -> bool:
+    """Whether a height on this problem's surface lies below the other by more than rounding."""
+    rounding = float(problem.loss.total(VANISHED * problem.weigh(problem.y)))
+    return other > height * (1 + SAME_HEIGHT) + rounding
+
+
+def without_rounding(
+    problem: Problem, values: Array, height: float, root: Array
+) -> tuple[Array, float, Array]:
+    """A minimum, with 0 for any parameter or height that is only rounding."""
     # The curve sets the scale, because under a robust loss y may hold a value of any size.
-    curve = _ROUNDINGS * problem.weigh(fit.predict())
-    lengths = np.linalg.norm(problem.weigh(problem.derivatives(fit.values)), axis=1)
-    values = zero_if_rounding(fit.values, fit.root, lengths, float(np.linalg.norm(curve)))
-    height = float(problem.ssq(values))
-    if not np.isfinite(height) or is_lower(fit.ssq, height, problem):
-        values = fit.values
-    return replace(fit, values=values, ssq=fit.ssq if fit.ssq > problem.loss.total(EPSILON * curve) else 0.0)
+    curve = _ROUNDINGS * problem.weigh(problem.predict(values))
+    lengths = np.linalg.norm(problem.weigh(problem.derivatives(values)), axis=1)
+    zeroed = zero_if_rounding(values, root, lengths, float(np.linalg.norm(curve)))
+    zeroed_height = float(problem.ssq(zeroed))
+    if np.isfinite(zeroed_height) and not is_lower(height, zeroed_height, problem):
+        values = zeroed
+    return values, height if height > problem.loss.total(EPSILON * curve) else 0.0, root

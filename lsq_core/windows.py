@@ -6,11 +6,12 @@ from collections.abc import Sequence
 import numpy as np
 
 from lsq_core.common import Array, Range
-from lsq_core.comparison import is_lower, nearest_equivalent
+from lsq_core.comparison import nearest_equivalent
 from lsq_core.errors import InputError
 from lsq_core.fitting import Fit
 from lsq_core.grid import Grid
 from lsq_core.losses import Squares
+from lsq_core.rounding import is_lower
 
 MAX_DIGITS = 15.0
 _FAR_WIDER = 10  # times a first window

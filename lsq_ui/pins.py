@@ -7,6 +7,7 @@ import numpy as np
 import lsq_core as lsq
 from lsq_core import comparison
 from lsq_core.fitting import AnovaRow
+from lsq_core.rounding import is_lower
 from lsq_ui.context import Context
 from lsq_ui.models import MODELS
 from lsq_ui.scene.kinds import Choice, PointEdits
@@ -72,7 +73,7 @@ def _why_no_test(fit: lsq.Fit, current: lsq.Fit, test: AnovaRow | None) -> str:
         return "they have the same number of parameters"
     if test is None:
         return "no values were found that turn the larger model into the smaller"
-    if comparison.is_lower(small.ssq, large.ssq, large.problem):
+    if is_lower(small.ssq, large.ssq, large.problem):
         return "the larger model fits worse than its special case, so it needs another start"
     return (
         "the larger model fits perfectly, and leaves no scatter to test against" if np.isnan(test.f) else ""

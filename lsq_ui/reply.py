@@ -7,10 +7,11 @@ from pydantic import BaseModel, ConfigDict, Field, FiniteFloat, model_validator
 
 from lsq_core import InputError
 from lsq_ui import widgets
-from lsq_ui.context import Area, Context, View
+from lsq_ui.context import Area, Context, Reading, View
 from lsq_ui.edits import apply_edit, disturbance
 from lsq_ui.figures.scatter import Scatter
 from lsq_ui.library import Keys, Library, Loan
+from lsq_ui.scene.kinds import number_text
 from lsq_ui.scene.links import read_link, write_link
 from lsq_ui.scene.settings import STEP_LABELS, Reach
 from lsq_ui.sidebar import data_controls, model_controls, put_back_controls
@@ -110,6 +111,8 @@ def view_of(context: Context) -> tuple[View, str]:
     """The step's view; or, with the refusal, whatever can still be shown."""
     try:
         view = STEPS[context.scene.step].show(context)
+        if origin := context.study.problem.origin:
+            view.readings.append(Reading("", "x is measured from", number_text(origin).replace("-", "−")))
         if context.study.fit.is_fragile:
             view.warning = render(
                 "page.html", "fragile", context.study.can_centre and context.scene.centre != "scale"

@@ -12,8 +12,7 @@ from lsq_core.common import Array, lazy
 from lsq_core.comparison import nearest_equivalent
 from lsq_core.curves import CURVES
 from lsq_core.diagnostics import Diagnostics, rows_to_show
-from lsq_core.problem import Model, Start
-from lsq_core.rounding import without_rounding
+from lsq_core.problem import Model
 from lsq_core.selection import Selected, Selection, categories, select
 from lsq_core.simulation import Simulation
 from lsq_ui.memory import Results
@@ -70,10 +69,6 @@ def simulation_of(scene: Scene) -> Simulation:
         scene.spacing,
         lsq.Flaws(scene.fan, scene.tails, scene.bend, scene.outlier),
     )
-
-
-def _fit(problem: lsq.Problem, start: Start) -> lsq.Fit:
-    return without_rounding(lsq.fit(problem, start))
 
 
 class Study:
@@ -144,7 +139,7 @@ class Study:
         return self.results.get("fit", self._huber_fit if self.scene.loss == "huber" else self._first_fit)
 
     def _first_fit(self) -> lsq.Fit:
-        return _fit(self.searched_problem, self.initial)
+        return lsq.fit(self.searched_problem, self.initial)
 
     def _huber_fit(self) -> lsq.Fit:
         problem = self.searched_problem
@@ -158,15 +153,15 @@ class Study:
         residuals = np.zeros(problem.n) if is_perfect else problem.residuals(values)
         huber = problem.with_loss(lsq.Huber.suited_to(residuals))
         try:
-            return _fit(huber, values)
-        except lsq.InputError:  # it may lie in another basin
-            return _fit(huber, self.initial)
+            return lsq.fit(huber, self.initial)
+        except lsq.InputError:  # from a typed start, the absolute loss may be the better guide
+            return lsq.fit(huber, values)
 
     @lazy
     def squares_fit(self) -> lsq.Fit | None:
         """The least-squares fit beside a robust one. An outlier can leave the squares with no minimum."""
         try:
-            return self.results.get("squares fit", lambda: _fit(self.squares_problem, self.initial))
+            return self.results.get("squares fit", lambda: lsq.fit(self.squares_problem, self.initial))
         except lsq.InputError:
             return None
 
@@ -231,7 +226,7 @@ class Study:
         if not self.is_plain_simulation:
             return None
         if design is None:
-            if scene.model != scene.truth:
+            if scene.model != scene.truth or self.problem.origin:
                 return None
             return nearest_equivalent(
                 np.array(true_values(scene), dtype=float), self.fit.values, self.problem

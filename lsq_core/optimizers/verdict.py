@@ -5,12 +5,13 @@ import math
 import numpy as np
 
 from lsq_core.common import Array, Range
-from lsq_core.comparison import SAME_HEIGHT, VANISHED, is_lower, nearest_equivalent
+from lsq_core.comparison import nearest_equivalent
 from lsq_core.errors import InputError
 from lsq_core.fitting import Fit, fit
 from lsq_core.losses import Absolute
 from lsq_core.optimizers.objective import Objective
 from lsq_core.problem import Problem, Start
+from lsq_core.rounding import SAME_HEIGHT, VANISHED, is_lower
 
 HIGHEST = 1e300  # a height beyond this has overflowed
 TOLERANCE = 1e-6  # of each parameter, for a run to have arrived

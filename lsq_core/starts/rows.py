@@ -23,7 +23,7 @@ def spread_rows(n: int, count: int) -> np.ndarray | slice:
 
 
 def interest_in(costs: Array, pulls: Array) -> Array:
-    """Shares by row: half are even, and half go to large costs and to stretches that pull one way together."""
+    """Shares by row: half are even, and half go to large costs and to stretches that pull one way."""
     n = len(costs)
     sums, stretches = np.cumulative_sum(pulls - pulls.mean(), include_initial=True), np.zeros(n)
     for width in (width for width in _STRETCHES if 8 * width < n):
@@ -69,7 +69,7 @@ class Rows:
         return self.take(chosen, repeats / chances[chosen])
 
     def binned(self, count: int, interest: Array, trust: Array) -> "Rows":
-        """Means of neighbours, which keep the shape and shed the noise. Bins are fine where `interest` is high."""
+        """Means of neighbours keep the shape and shed the noise. Bins narrow where `interest` is high."""
         if len(self) <= count:
             return self
         inner = np.searchsorted(np.cumsum(interest), np.arange(1, count) / count)

@@ -19,7 +19,6 @@ from lsq_core.starts.draws import Draws
 from lsq_core.starts.race import Course
 from lsq_core.starts.rows import Rows, interest_in
 
-_SEED = 0
 _FINAL_ROWS, _RACING_ROWS, _SCREENING_ROWS = 2_048, 200, 64
 _BINNED_FROM = 400
 _DRAWS = 120  # for each parameter that is not linear
@@ -76,7 +75,7 @@ class _Search:
         self.course, self.rows, self.formula, self.loss = course, rows, course.formula, course.loss
         tree = self.formula.tree
         self.guessed = nonlinear_parameters(tree)
-        self.random = np.random.default_rng(_SEED)
+        self.random = np.random.default_rng(0)
         self.draws = Draws(tree, rows, course.tuners, self.random)
         self.final_rows = rows.sample(_FINAL_ROWS, np.full(len(rows), 1 / len(rows)), self.random)
         parts = sorted({tuple(sorted(under.intersection(self.guessed))) for under in parameters_under(tree)})

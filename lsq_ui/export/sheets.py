@@ -82,6 +82,8 @@ def coefficients(context: Context) -> Iterator[bytes]:
             # A spreadsheet would take “-inf” for a formula, so an open end is left empty.
             low, high = np.where(np.isfinite(ends), ends, np.nan).T
             columns |= {f"{method}low_{level:g}": low, f"{method}high_{level:g}": high}
+    if problem.origin:
+        columns["x_measured_from"] = np.full(problem.p, problem.origin)
     return _csv([*columns], problem.p, lambda part: [column[part] for column in columns.values()])
 
 

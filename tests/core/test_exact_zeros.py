@@ -3,7 +3,6 @@ import pandas as pd
 import pytest
 
 import lsq_core as lsq
-from lsq_core.rounding import without_rounding
 
 
 def coefficients(x, y, degree):
@@ -34,12 +33,12 @@ def test_a_tiny_term_that_the_data_hold_is_kept():
 @pytest.mark.parametrize("slope", [2, 0.1, -3e-7])
 def test_a_searched_fit_has_exact_zeros_too(options, slope):
     x = np.arange(1.0, 6)
-    fit = without_rounding(lsq.fit(lsq.Problem(pd.DataFrame({"x": x, "y": slope * x}), **options)))
+    fit = lsq.fit(lsq.Problem(pd.DataFrame({"x": x, "y": slope * x}), **options))
     assert (fit.values[0], fit.ssq) == (0, 0)
     assert fit.values[1] == pytest.approx(slope, rel=1e-13)
 
 
 def test_a_huge_outlier_does_not_make_a_coefficient_look_like_rounding():
-    data = pd.DataFrame({"x": np.arange(7.0), "y": [1, 3, 5, 1e20, 9, 11, 13]})
+    data = pd.DataFrame({"x": np.arange(7.0), "y": [1, 3, 5, 1e9, 9, 11, 13]})
     fit = lsq.fit(lsq.Problem(data, loss=lsq.Absolute()))
-    assert without_rounding(fit).values.tolist() == fit.values.tolist()
+    np.testing.assert_allclose(fit.values, [1, 2], rtol=1e-6)

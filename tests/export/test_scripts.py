@@ -64,6 +64,10 @@ SCENES = {
     "flaws": {"fan": 2, "tails": 0.5, "bend": -3, "outlier": 8, "seed": -7.6, "x_range": "-5,20"}
     | {"centre": "scale", "methods": "nelder-mead", "level": 80},
     "many rows": {"n": 200_000, "points": 300, "methods": "cg"},
+    "growth in years": {
+        "content": table("x,y", 1980 + K / 8, (3 * 1.1**K + WOBBLE).round(3)),
+        "model": "growth",
+    },
     "categories": PENGUINS
     | {"across": "speciesGentoo", "group": "sex", "keep": "female", "centre": "centre"},
     "three axes, no intercept": PENGUINS | {"origin": "yes", "span": 3, "others": "hold"},
