@@ -25,7 +25,7 @@ PLUS_MINUS = r"±|\+/?[-−]"
 # In (1.2 ± 0.1)e-3, what follows the bracket belongs to both numbers.
 BRACKETED_ERROR = rf"^\((.*\d) *(?:{PLUS_MINUS}) *(.*\d)\)(.*)$", r"\1\3±\2\3"
 _NUMBER = re.compile(
-    rf"(?P<open>\()?(?P<sign>[+{_MINUS}])?\s*(?:(?P<currency>{_CURRENCY})\s*(?P<inner>[({_MINUS}])?)?"
+    rf"(?P<open>\()?(?P<sign>[+±{_MINUS}])?\s*(?:(?P<currency>{_CURRENCY})\s*(?P<inner>[({_MINUS}])?)?"
     r"(?P<digits>[.,]?[0-9](?:[0-9.,'’\s]*[0-9])?\.?)"
     rf"(?:[eED](?P<exponent_sign>[+{_MINUS}])?(?P<exponent>[0-9]+))?(?P<trailing>-)?"
     rf"(?:\s*(?:%|{UNIT})?\s*(?:{PLUS_MINUS})\s*(?P<error>[0-9.,]+(?:[eE][+{_MINUS}]?[0-9]+)?))?"
@@ -123,7 +123,7 @@ def match_number(cell: str) -> Number | None:
         return None
     sign = (
         "-"
-        if match["sign"] not in (None, "+") or match["inner"] or match["open"] or match["trailing"]
+        if match["sign"] not in (None, "+", "±") or match["inner"] or match["open"] or match["trailing"]
         else ""
     )
     exponent_sign = "" if match["exponent_sign"] in (None, "+") else "-"

@@ -24,6 +24,8 @@ def read_clock(
     """`times` are read hours first, on 1 January 1970. `days` are the dates on their left, if any."""
     name, known = quoted(column.name), ~np.isnat(times)
     seconds = (times[known] - EPOCH) / np.timedelta64(1, "s")
+    if days is not None and np.isnat(days[known]).mean() > 0.5:  # the date is written only now and then
+        days = None
     unit = "hours"
     if not column.has("half") and not column.has("zone_hour") and not np.any(seconds % 60):
         unit = options.clock or _leading_unit(column, seconds, is_dated=days is not None)

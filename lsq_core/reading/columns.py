@@ -163,7 +163,7 @@ def _numbers(
 
 def _error_bars(column: NumberColumn, values: np.ndarray, decimal: str | None) -> np.ndarray | None:
     """What follows the ± in each cell, if any has one. In 200 ± 5%, that is 10; in 20% ± 5% it is 5."""
-    if not any(re.search(PLUS_MINUS, column.shapes.texts[code]) for code in column.numbers):
+    if not any(re.search(rf"\d.*({PLUS_MINUS})", column.shapes.texts[code]) for code in column.numbers):
         return None
     cells = column.shapes.cells
     after = pc.replace_substring_regex(cells, rf"(?s)^(?:.*(?:{PLUS_MINUS})\s*(.*)|.*)$", r"\1")

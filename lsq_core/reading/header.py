@@ -89,7 +89,7 @@ def names_in(row: Row, width: int, spaced: bool) -> list[str]:
         ),
         *(_NAME_AND_UNIT.findall(each) for each in lists),  # Time (s) Speed (m/s)
     ]
-    if not any(name.endswith((",", ";")) for name in names[:-1]) and ": " not in names[0]:
+    if not any(name.endswith((",", ";")) for name in names[:-1]) and ": " not in "".join(names[:1]):
         readings.insert(0, names)
     tidy = ([name.strip(" \t,;") for name in reading] for reading in readings)
     return next((reading for reading in tidy if len(reading) == width), names)

@@ -177,7 +177,13 @@ def _align_names(layout: Layout, body: list[Row], separator: str | None, chosen:
     data = [row for row in body if row.values]
     reach = Counter(row.filled[-1] + 1 for row in data)
     overflowing = sum(count for cells, count in reach.items() if cells > len(layout.names))
-    if 2 * overflowing <= len(data):
+    long = [row for row in data if len(row.cells) > len(layout.names) and not row.text.startswith('"')]
+    in_notes = (
+        separator == "comma"
+        and long
+        and all(", " in row.text and len(layout.names) - 1 in row.words for row in long)
+    )
+    if 2 * overflowing <= len(data) or in_notes:
         layout.width = len(layout.names) if separator != "spaces" else layout.width
         return
     # 1,5,2,25 under "x,y" is two numbers with decimal commas, or four; R's row names would be 1, 2, 3.

@@ -43,7 +43,9 @@ def keep_observations(grid: Grid, layout: Layout, options: ReadOptions, report: 
     footnotes = np.isin(grid.lines, _footnotes(grid, layout, np.flatnonzero(keep)[-_TAIL_ROWS:]))
     leave_out(footnotes & ~_has_numbers(grid, layout, footnotes), "footnote")
     for reason, rows in grid.misfits.items():
-        leave_out(np.isin(grid.lines, rows), reason)
+        misfits = np.isin(grid.lines, rows)
+        leave_out(_has_numbers(grid, layout, misfits), reason)
+        leave_out(misfits, "comment")
 
     summaries, following, doubtful = find_summaries(grid, layout, keep)
     leave_out(np.isin(grid.lines, summaries), "totals")
@@ -103,6 +105,8 @@ def _comments(grid: Grid, layout: Layout) -> tuple[np.ndarray, np.ndarray]:
     marked = pc.match_substring_regex(first, f"^({COMMENT_MARK})").to_numpy()
     if marked.any():
         marked = marked & ~pc.is_in(pc.ascii_lower(first), pa.array(MISSING)).to_numpy()
+        if 0 not in layout.value_columns:  # a colour
+            marked &= ~pc.match_substring_regex(first, "^#[0-9a-fA-F]{6}$").to_numpy()
     struck = _has_numbers(grid, layout, marked)
     if 0 not in layout.value_columns and 2 * struck.sum() > grid.filled(0).sum():  # labels such as #12
         return marked & ~struck, np.zeros_like(struck)
@@ -145,7 +149,7 @@ def _footnotes(grid: Grid, layout: Layout, tail: np.ndarray) -> list[int]:
     rows, start = grid.rows(tail) if layout.value_columns else [], np.inf
     for row, previous in zip(rows[:0:-1], rows[-2::-1], strict=True):
         label = row.cells[min(row.words)] if row.words else ""
-        misplaced = row.filled[0] in row.words & layout.value_columns
+        misplaced = min(row.filled, default=0) in row.words & layout.value_columns
         has_numbers = bool(row.values & layout.value_columns)
         if has_numbers and not misplaced:
             break

@@ -8,7 +8,12 @@ _RARE_LEAP = 20  # about one row of data in so many is over twice the largest be
 
 @np.errstate(all="ignore")
 def chances_of_matching(
-    row: np.ndarray, row_digits: np.ndarray, above: np.ndarray, digits: np.ndarray, is_apart: bool
+    row: np.ndarray,
+    row_digits: np.ndarray,
+    above: np.ndarray,
+    digits: np.ndarray,
+    is_apart: bool,
+    ends_group: bool,
 ) -> dict[str, float]:
     """For each statistic that the row matches, the chance that a row of data would match it as closely.
 
@@ -22,7 +27,7 @@ def chances_of_matching(
     room = np.tile(statistics["range"], (len(expected), 1))
     slack[0] *= len(above)
     # In a doubling series, each number is about the sum of those before it.
-    room[0] = np.abs(statistics["sum"] - (0 if is_apart else 2 * above[-1]))
+    room[0] = np.abs(statistics["sum"] - (0 if is_apart or ends_group else 2 * above[-1]))
     room[0] *= np.where(np.abs(statistics["sum"]) > 2 * np.fmax.reduce(np.abs(above)), _RARE_LEAP, 1)
     miss = np.abs(row - expected) - _FLOAT_NOISE * np.abs(expected)
     closeness = np.fmax(2 * miss, np.fmax(np.fmin(unit, row_digits), _FLOAT_NOISE * room))

@@ -75,7 +75,10 @@ def _read(grid: Grid, layout: Layout, rows: np.ndarray) -> _Numbers:
             words = tells if not readable.any() else shapes.present() & ~readable
             displaced |= words & (not values)
         if 2 * readable.sum() > filled.sum():
-            values.append(numbers.values(decimal))
+            is_counter = np.all(np.diff(column_values := numbers.values(decimal)) == 1)
+            if is_counter and len(layout.value_columns) > 2:  # it may have been filled down past the data
+                continue
+            values.append(column_values)
             digits.append(numbers.last_digits(decimal))
         elif not values:
             apart |= _breaks_pattern(shapes)
@@ -132,9 +135,9 @@ def _search(table: _Numbers) -> tuple[list[int], list[int]]:
 
 def _chances(table: _Numbers, block: np.ndarray, row: int) -> dict[str, float]:
     is_marked = (table.apart[row] or block[0] > 1) and (table.labelled[row] or table.telling[row])
-    return chances_of_matching(
-        table.values[row], table.digits[row], table.values[block], table.digits[block], is_marked
-    )
+    ends_group = row + 1 < len(table.apart) and table.apart[row + 1]
+    above = table.values[block], table.digits[block]
+    return chances_of_matching(table.values[row], table.digits[row], *above, is_marked, ends_group)
 
 
 def _weigh(table: _Numbers, block: np.ndarray, first: int, follows_summary: bool) -> tuple[float, list[int]]:
@@ -168,8 +171,15 @@ def _weigh(table: _Numbers, block: np.ndarray, first: int, follows_summary: bool
         _PRIOR_ORDINARY,
     )
     is_closing = run[-1] == len(table.values) - 1 or table.apart[run[-1] + 1]
-    odds = np.prod(telling) / prior * (1 if is_closing or follows_summary else 10 if "sum" in found else 100)
-    odds *= 1 if len(block) > 2 or follows_summary else 1e3
+    odds = np.prod(telling) / prior
+    if not (is_closing or follows_summary):  # among the rows, chance has many tries
+        if "sum" in found and not table.apart[first] and np.all(table.values[run[-1] + 1] > numbers):
+            return np.inf, []  # the series grows on past it
+        odds *= 5 * table.apart.sum() if table.apart[first] else 10 if "sum" in found else 100
+    elif not follows_summary and run[-1] < len(table.values) - _CLOSING_ROWS:
+        odds *= max(1, table.apart.sum() / 5)  # each group's end is a try
+    if len(block) < 3 and not follows_summary:
+        odds /= _PRIOR_LABELLED
     is_bare = len(run) == 1 and not (table.apart[first] or table.labelled[first] or follows_summary)
     if is_bare and ("sum" not in found or len(block) < _FEWEST_UNASKED):
         odds = max(odds, _BELIEVED)

@@ -227,7 +227,7 @@ def _fit_to_width(grid: Grid, dialect: Dialect, layout: Layout) -> None:
     del grid.columns[layout.width :]
     grid.misfits[_TOO_MANY] = grid.lines[long]
     if dialect.gap:
-        last_value = max(layout.value_columns, default=last)
+        last_value = min(max(layout.value_columns, default=last), last)
         grid.misfits["fewer values than the table has columns"] = grid.lines[
             grid.filled(0) & ~grid.filled(last_value)
         ]

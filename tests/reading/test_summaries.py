@@ -24,6 +24,7 @@ def read(text, **options):
         BARE + ",8.15\n",
         BARE + "4,8.15\n1.87,3.44\n",
         BARE + "1.5,3.2\n6.5,12.0\n4,8.15\n",
+        "n,x,y\n" + "".join(f"{n},{row}\n" for n, row in enumerate([*BARE.split()[1:], "24,48.9"])),
         LABELLED + "合計,24,48.9\n",
         LABELLED + ",24,49\n",
         LABELLED + "Průměr,4,8.2\nn,6,6\nSEM,0.76,1.40\n",

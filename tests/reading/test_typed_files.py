@@ -96,6 +96,14 @@ def test_a_value_with_its_error_bar(cell, value, error, gap):
     assert columns(table) == {"x": [1, 2], "y": [value] * 2, "y ±": [error] * 2}
 
 
+def test_commas_in_every_note():
+    assert columns(read("x,y,note\n1,2,a, b\n2,4,c, d\n")) == {
+        "x": [1, 2],
+        "y": [2, 4],
+        "note": ["a, b", "c, d"],
+    }
+
+
 def test_commas_in_a_closing_note_but_not_in_a_number():
     table = read("x,y,note\n1,2.5,ok\n2,3.5,bent, redo\n3,5,5,ok\n4,6.5,ok\n5,7.5,ok\n")
     assert columns(table) == {
@@ -138,6 +146,7 @@ def test_nines_that_could_be_measured_are_asked_about():
         ("Trial,load,stretch\n1,5,2.1\n2,7,3.9\n3,8,6.2\n", ("load", "stretch", None)),
         ("stretch,load\n2.1,1\n3.9,2\n6.2,3\n", ("load", "stretch", None)),
         ("t\tN\n1\t20 ± 4\n2\t15 ± 3\n4\t9 ± 3\n", ("t", "N", "N ±")),
+        ("x,y,err\n1,2,±0.1\n2,4,±0.1\n3,7,±0.2\n", ("x", "y", "err")),
         ("x,y,sd\n1,2,0.1\n2,4,0\n3,7,0.2\n", ("x", "y", None)),
     ],
 )
