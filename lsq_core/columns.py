@@ -18,6 +18,7 @@ LARGEST_VALUE = 1e100
 TIME_UNITS = {"seconds": 1, "minutes": 60, "hours": 3_600, "days": 86_400, "years": 365.25 * 86_400}
 SUITED = "suited"  # in place of a unit: the longest of which the column spans three
 _CLOCK_ZERO = pd.Timestamp(0)  # the reader puts times with no date on this day
+_LONGEST_CLOCK = pd.Timedelta(days=100)
 
 
 @dataclass(frozen=True)
@@ -71,10 +72,13 @@ def read_numbers(data: Data, name: str, role: str, time_unit: str = "days") -> C
 
 
 def is_clock(times: pd.Series) -> bool:
-    """Whether these are times with no date, and not dates that happen to start in January 1970."""
-    if times.dt.tz is not None or not _CLOCK_ZERO <= times.min() < _CLOCK_ZERO + pd.Timedelta(days=1):
-        return False
-    return bool((times.dt.normalize() < times).any())
+    """Whether these are times with no date."""
+    return times.dt.tz is None and _CLOCK_ZERO <= times.min() <= times.max() < _CLOCK_ZERO + _LONGEST_CLOCK
+
+
+def clock_text(time: pd.Timestamp) -> str:
+    """The hours run on past 24."""
+    return f"{(time - _CLOCK_ZERO) // pd.Timedelta(hours=1):02}{str(time.time())[2:]}"
 
 
 def _elapsed(name: str, times: pd.Series, unit: str) -> Column:
@@ -88,7 +92,7 @@ def _elapsed(name: str, times: pd.Series, unit: str) -> Column:
         if is_clock(times) and (first - _CLOCK_ZERO).total_seconds() < max(span / 2, TIME_UNITS["hours"]):
             first = _CLOCK_ZERO
     elapsed = ((times - first) / pd.Timedelta(seconds=TIME_UNITS[unit])).to_numpy(dtype=float)
-    origin = str(first.time()) if is_clock(times) else str(first).removesuffix(" 00:00:00")
+    origin = clock_text(first) if is_clock(times) else str(first).removesuffix(" 00:00:00")
     return Column(name, elapsed, first_date=origin, time_unit=unit)
 
 

@@ -95,7 +95,7 @@ def select(table: pd.DataFrame, selection: Selection) -> Selected:
         if after is not before:
             faults[f"{after.name} is undefined"] = ~np.isfinite(after.values)
     if selection.weight:
-        weight = read_numbers(table, selection.weight, "weights and error bars", raw[-1].time_unit)
+        weight = read_numbers(table, selection.weight, "weights and error bars", selection.time_unit)
         faults[f"no value for {weight.name}"] = ~np.isfinite(weight.values)
         if not selection.weight_is_error:
             faults[ZERO_WEIGHT] = weight.values == 0

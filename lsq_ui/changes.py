@@ -9,7 +9,7 @@ from lsq_ui.scene.settings import OPENING, SETTINGS, Reach, Scene, lapsing_defau
 _SIMULATION = ("true_values", "x_range", "noise")
 # After these a row is another row, or stands on other axes.
 _RENUMBERING = {"n", "seed", "spacing", "truth"}
-_REPLOTTING = {"x", "y", "x_as", "y_as"}
+_REPLOTTING = {"x", "y", "x_as", "y_as", "time_unit"}
 _ON_THE_PAIR = {"window": (), "passes": (), "guess": (), "guesses": ()}
 
 

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from lsq_core import InputError
+from lsq_core.columns import SUITED
 from lsq_core.curves import CURVES
 from lsq_core.reading import error_columns, means_error_bars, suggest_axes
 from lsq_ui.changes import changed
@@ -57,7 +58,8 @@ def _first_look(context: Context, tag: str) -> tuple[Scene, Source]:
     scene = replace(OPENING[UPLOAD], file=file, step="solve", tab="file")
     source = context.at(scene).study.source
     x, y, errors = suggest_axes(source.frame)
-    return replace(scene, x=(x,), y=y, **_error_bars(errors)), source
+    time_unit = SUITED if any(kind.kind == "M" for kind in source.frame.dtypes) else scene.time_unit
+    return replace(scene, x=(x,), y=y, time_unit=time_unit, **_error_bars(errors)), source
 
 
 def _error_bars(name: str | None) -> dict[str, Any]:

@@ -103,6 +103,7 @@ class Study:
             left_out=scene.left_out,
             centre=self.can_centre and scene.centre != "no",
             scale=scene.centre == "scale",
+            time_unit=scene.time_unit,
         )
 
     @lazy
@@ -118,6 +119,7 @@ class Study:
 
     @lazy
     def squares_problem(self) -> lsq.Problem:
+        self.selected.check_weights(self.selection.weight_is_error, self.source.row_name)
         weight = "weight" if self.selected.weight else None
         weights, errors = (None, weight) if self.selection.weight_is_error else (weight, None)
         x = [f"x{index}" for index in range(len(self.selected.x))]

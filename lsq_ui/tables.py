@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from lsq_core.columns import is_clock
+from lsq_core.columns import clock_text, is_clock
 from lsq_core.reading.options import ReadOptions, line_ranges
 from lsq_ui.study import Source
 
@@ -42,17 +42,12 @@ class Preview:
         )
 
 
-def _clock_text(time: pd.Timestamp) -> str:
-    days = (time - pd.Timestamp(0)).days
-    return f"{time.time()} {days:+} d" if days else str(time.time())
-
-
 def _cell_text(value: object, as_clock: bool) -> str:
     if pd.isna(value):
         return ""
     text = f"{value:.12g}" if isinstance(value, float) else str(value)
     if isinstance(value, pd.Timestamp):
-        text = _clock_text(value) if as_clock else text.removesuffix(" 00:00:00")
+        text = clock_text(value) if as_clock else text.removesuffix(" 00:00:00")
     return text if len(text) <= 40 else f"{text[:39]}…"
 
 

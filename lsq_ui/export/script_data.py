@@ -44,7 +44,8 @@ class ScriptData:
         names = [*self.selection.x, self.selection.y, self.selection.weight or ""]
         frame = self.study.source.frame
         return {
-            variable: read_column(frame, name) for variable, name in zip(self.variables, names, strict=False)
+            variable: read_column(frame, name, self.selection.time_unit)
+            for variable, name in zip(self.variables, names, strict=False)
         }
 
     @property

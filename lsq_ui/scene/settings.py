@@ -8,6 +8,7 @@ from enum import Enum
 from typing import Any
 
 from lsq_core import Formula
+from lsq_core.columns import SUITED, TIME_UNITS
 from lsq_core.curves import CURVES
 from lsq_core.design import MAX_DEGREE, MAX_PARAMETERS
 from lsq_core.grid import MAX_AXES, MAX_POINTS
@@ -64,6 +65,7 @@ _TRANSFORM = Choice({"none": "as it is"} | {name: transform.label for name, tran
 _SOURCES = Choice({name: example.label for name, example in EXAMPLES.items()} | {UPLOAD: "Your file"})
 _TRUTHS = Choice({"line": "Straight line"} | {name: curve.label for name, curve in CURVES.items()})
 _METHODS = Choice({name: method.label for name, method in METHODS.items()})
+_TIME_UNITS = Choice({SUITED: "a unit that suits"} | {unit: unit for unit in TIME_UNITS})
 _PARAMETERS = Numbers(MAX_PARAMETERS)
 
 
@@ -93,6 +95,7 @@ class Scene:
     y: str = _setting("y", "y", Text(), MEANING)
     x_as: str = _setting("none", "Take x", _TRANSFORM, MEANING)
     y_as: str = _setting("none", "Take y", _TRANSFORM, MEANING)
+    time_unit: str = _setting("days", "Elapsed time in", _TIME_UNITS, MEANING)
     group: str = _setting("", "Keep rows by", Text(), NUMBERS)
     keep: str = _setting("", "that are", Text(), NUMBERS)
     complete: bool = _setting(False, "Drop rows with a gap in any column", Flag(), NUMBERS)

@@ -60,3 +60,30 @@ def test_a_large_sample_keeps_its_extremes():
     assert len(set(rows)) == 2_000
     order = values.argsort()
     assert {*order[:20], *order[-20:]} <= set(rows)
+
+
+def test_levels_sort_as_in_r():
+    # levels(factor(x)) in R 4.2.2 under en_US.UTF-8
+    in_r = ["_x", "-/-", "+/-", "+/+", "<5", ">5", "10", "5-10", "9", "Élevé", "Faible", "Moyen"]
+    in_r += ["New York", "Newark", "wt", "WT"]
+    table = pd.DataFrame({"kind": sorted(in_r) * 3, "y": 1.0})
+    assert list(select(table, Selection(("kind",), "y")).x[0].levels) == in_r
+    assert categories(table, most=20)["kind"] == in_r
+
+
+@pytest.mark.parametrize(
+    ("first", "step", "label", "values"),
+    [
+        ("1970-01-01 00:00:30", "2min", "t (minutes since 00:00:00)", [0.5, 2.5, 4.5]),
+        ("1970-01-01 22:00", "2h", "t (hours since 22:00:00)", [0, 2, 4]),
+        ("2024-03-01 10:00", "20s", "t (seconds since 2024-03-01 10:00:00)", [0, 20, 40]),
+        ("2024-03-01", "7D", "t (days since 2024-03-01)", [0, 7, 14]),
+        ("1970-01-01", "1461D", "t (years since 1970-01-01)", [0, 4, 8]),
+    ],
+)
+def test_elapsed_time_suits_its_span_only_when_asked(first, step, label, values):
+    table = pd.DataFrame({"t": pd.date_range(first, periods=3, freq=step), "y": [1, 2, 4]})
+    suited = select(table, Selection(("t",), "y", time_unit="suited")).x[0]
+    assert (suited.label, suited.values.tolist()) == (label, values)
+    days = select(table, Selection(("t",), "y")).x[0].values
+    assert_allclose(days, np.arange(3) * (pd.Timedelta(step) / pd.Timedelta(days=1)))

@@ -82,6 +82,10 @@ SCENES = {
     }
     | {"group": "site", "keep": "north", "edits": "2:1.5:2,3:1:1,4,40:5:4,42:1:1"},
     "untidy": {"content": UNTIDY.encode("cp1252"), "x": "Tag", "y": "Masse", "weight": "Anzahl"},
+    "overnight": {"content": table("time,temp", [f"{(20 + k) % 24}:00" for k in K], 9 - K / 5 + WOBBLE)}
+    | {"x": "time", "y": "temp", "time_unit": "suited"},
+    "collated levels": {"content": table("x,y,gene", K, K + WOBBLE, ["+/+", "+/-", "-/-", "Élevé"] * 10)}
+    | {"x": ["x", "gene"], "y": "y"},
     "calendar years": BY_YEAR | {"degree": 5},
     "calendar years, no intercept": BY_YEAR | {"degree": 4, "origin": "yes", "others": "hold"},
     "logistic with profiles": {"data": "yeast", "step": "uncertainty"},
