@@ -6,7 +6,6 @@ _FLOAT_NOISE = 1e-9
 _RARE_LEAP = 20  # about one row of data in so many is over twice the largest before it
 
 
-@np.errstate(all="ignore")
 def chances_of_matching(
     row: np.ndarray,
     row_digits: np.ndarray,

@@ -40,6 +40,7 @@ class _Numbers:
     displaced: np.ndarray  # by a word where the others have their first number or date
 
 
+@np.errstate(all="ignore")
 def find_summaries(grid: Grid, layout: Layout, keep: np.ndarray) -> tuple[list[int], list[int], list[int]]:
     """The lines that are summaries, those that follow the last of them, and those that may be data."""
     rows = np.flatnonzero(keep)

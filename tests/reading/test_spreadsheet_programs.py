@@ -12,6 +12,7 @@ from contextlib import suppress
 import openpyxl
 import pandas as pd
 import pytest
+from xlrd.compdoc import CompDoc
 
 from lsq_core.errors import InputError
 from lsq_core.reading import Limits, ReadOptions, read_table
@@ -94,6 +95,19 @@ def test_a_date_past_any_calendar_is_named(number, shown):
     book.save(file := io.BytesIO())
     with pytest.raises(InputError, match=r"Row 3 of sheet .* too large for a date"):
         read_table(file.getvalue())
+
+
+def test_an_xls_whose_sectors_run_in_a_circle(saved):
+    data = bytearray(saved["xls"])
+    document = CompDoc(saved["xls"])
+    stream = next(entry for entry in document.dirlist if entry.name == "Workbook")
+    short_table = 512 * (1 + int.from_bytes(data[60:64], "little"))
+    data[56:60] = (stream.tot_size + 1).to_bytes(4, "little")  # the size under which a stream is short
+    place = short_table + 4 * stream.first_SID
+    data[place : place + 4] = stream.first_SID.to_bytes(4, "little")
+    with pytest.raises(InputError, match="damaged") as refusal:
+        read_table(bytes(data))
+    assert "circular" in str(refusal.value.__cause__)
 
 
 def damage(data, rng):

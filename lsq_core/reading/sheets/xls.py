@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 import xlrd
+from xlrd.compdoc import CompDoc, CompDocError
 
 from lsq_core.reading.options import Limits
 from lsq_core.reading.sheets.sheet import Sheet, check_extent, shows_percent
@@ -17,6 +18,7 @@ _LAST_DATE = 2_957_000  # in the year 9995
 class XlsBook:
     def __init__(self, data: bytes, limits: Limits) -> None:
         self.limits = limits
+        _check_chains(data)
         self.book = xlrd.open_workbook(
             file_contents=data, logfile=io.StringIO(), formatting_info=True, on_demand=True, ragged_rows=True
         )
@@ -63,3 +65,16 @@ class XlsBook:
         if cell.ctype == xlrd.XL_CELL_BOOLEAN:
             return bool(cell.value)
         return "" if cell.ctype == xlrd.XL_CELL_ERROR else cell.value
+
+
+def _check_chains(data: bytes) -> None:
+    """In a small, damaged file, xlrd would follow a circular chain of sectors until memory ran out."""
+    document = CompDoc(data, logfile=io.StringIO())
+    for entry in document.dirlist:
+        if entry.name.lower() in ("workbook", "book") and entry.tot_size < document.min_size_std_stream:
+            sector, seen = entry.first_SID, set()
+            while sector >= 0:
+                if sector in seen:
+                    raise CompDocError("A chain of sectors is circular.")
+                seen.add(sector)
+                sector = document.SSAT[sector]
