@@ -4,7 +4,7 @@ import sys
 
 from threadpoolctl import threadpool_limits
 
-from benchmarks import core, load, page, starts
+from benchmarks import core, load, page, stalls, starts
 
 BENCHMARKS = {
     "core": core.targets,
@@ -18,6 +18,7 @@ BENCHMARKS = {
     "upload": page.large_upload,
     "ticks": load.ticks,
     "class": load.whole_class,
+    "stalls": stalls.stalls,
     "server-memory": load.memory,
     "browser-memory": page.memory,
 }
