@@ -8,9 +8,10 @@ import numpy as np
 import pandas as pd
 
 import lsq_core as lsq
-from lsq_core import resampling, windows
+from lsq_core import resampling
 from lsq_core.curves import CURVES
-from lsq_core.simulation import Simulation
+from lsq_core.data.simulation import Simulation
+from lsq_core.search import windows
 
 SIZES = (30, 2_000, 100_000, 1_000_000)
 

@@ -4,10 +4,10 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from lsq_core.columns import Column
 from lsq_core.common import Range
+from lsq_core.data.columns import Column
 from lsq_core.errors import InputError
-from lsq_core.formula import Formula
+from lsq_core.models.formula import Formula
 
 
 @dataclass(eq=False, repr=False)

@@ -10,11 +10,11 @@ from scipy import special
 
 from lsq_core.common import EPSILON, Array, blocks, lazy
 from lsq_core.errors import InputError
-from lsq_core.lowest import solve_globally
-from lsq_core.nonlinear import solve_nonlinear
 from lsq_core.problem import Problem, Start
-from lsq_core.robust import descend_robustly, solve_robust
-from lsq_core.rounding import without_rounding
+from lsq_core.solvers.lowest import solve_globally
+from lsq_core.solvers.nonlinear import solve_nonlinear
+from lsq_core.solvers.robust import descend_robustly, solve_robust
+from lsq_core.solvers.rounding import without_rounding
 
 
 @dataclass(frozen=True)

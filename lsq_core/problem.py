@@ -8,16 +8,16 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from lsq_core.columns import LARGEST_VALUE, Column, Data, read_column, read_numbers
 from lsq_core.common import Array, blocks, lazy
-from lsq_core.design import Design, Line, Polynomial
+from lsq_core.data.columns import LARGEST_VALUE, Column, Data, read_column, read_numbers
 from lsq_core.errors import InputError
-from lsq_core.formula import Formula
-from lsq_core.linear import LinearSolution, solve_linear
-from lsq_core.losses import Loss, Squares
-from lsq_core.origin import needed_origin
-from lsq_core.starts.rows import Rows
-from lsq_core.starts.search import Starts, find_starts
+from lsq_core.models.design import Design, Line, Polynomial
+from lsq_core.models.formula import Formula
+from lsq_core.models.losses import Loss, Squares
+from lsq_core.solvers.linear import LinearSolution, solve_linear
+from lsq_core.solvers.starts.origin import needed_origin
+from lsq_core.solvers.starts.rows import Rows
+from lsq_core.solvers.starts.search import Starts, find_starts
 from lsq_core.work import checkpoint
 
 Model = Polynomial | Formula
@@ -85,7 +85,7 @@ class Problem:
         else:
             self.design = Design(self.model, self.predictors)
             self.names = self.design.names
-        self.p = len(self.names)
+        self.p: int = len(self.names)
         if self.n <= self.p:
             raise InputError(
                 f"Too few rows: {self.n} usable, and {self.p} parameters need at least {self.p + 1}. "

@@ -13,14 +13,14 @@ from numpy.typing import ArrayLike
 from scipy.special import bdtr
 
 from lsq_core.common import EPSILON, Array, blocks, lazy
-from lsq_core.comparison import nearest_equivalent
-from lsq_core.descent import descend, inverse_cholesky, robust_step
+from lsq_core.data.r_random import RRandom
 from lsq_core.errors import InputError
 from lsq_core.fitting import Fit
-from lsq_core.formula import Formula
-from lsq_core.formula.structure import linear_parameters
-from lsq_core.grid import MAX_EVALUATIONS, REFIT_COST
-from lsq_core.r_random import RRandom
+from lsq_core.inference.comparison import nearest_equivalent
+from lsq_core.models.formula import Formula
+from lsq_core.models.formula.structure import linear_parameters
+from lsq_core.search.grid import MAX_EVALUATIONS, REFIT_COST
+from lsq_core.solvers.descent import descend, inverse_cholesky, robust_step
 from lsq_core.work import checkpoint
 
 MAX_SAMPLES = 100_000

@@ -13,7 +13,7 @@ from pathlib import Path
 
 import pytest
 
-from lsq_ui.serving import PLOTLY_ADDRESS
+from lsq_ui.server.serving import PLOTLY_ADDRESS
 
 ROOT = Path(__file__).parent.parent
 GUNICORN = [sys.executable, "-m", "gunicorn", "app:server"]
@@ -102,7 +102,9 @@ class Server:
 
 def laptop_after(statements, **environment):
     """The laptop command, in a process that first runs `statements`."""
-    return Server([sys.executable, "-c", f"{statements}\nfrom lsq_ui.cli import main; main()"], **environment)
+    return Server(
+        [sys.executable, "-c", f"{statements}\nfrom lsq_ui.server.cli import main; main()"], **environment
+    )
 
 
 def redis_server():

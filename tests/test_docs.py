@@ -6,7 +6,7 @@ import pytest
 from lsq_ui.config import Config
 from lsq_ui.scene.links import read_link
 from lsq_ui.scene.settings import SETTINGS
-from lsq_ui.tours import Tours
+from lsq_ui.scene.tours import Tours
 
 ROOT = Path(__file__).parent.parent
 PAGES = {path.name: path for path in [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]}

@@ -8,17 +8,17 @@ from typing import Annotated, Any
 from pydantic import BaseModel, Field
 
 from lsq_core import InputError
-from lsq_core.optimizers import METHODS
-from lsq_core.profiles import crossings
-from lsq_ui.context import Context
+from lsq_core.inference.profiles import crossings
+from lsq_core.search.optimizers import METHODS
 from lsq_ui.export.script_data import true_curve
-from lsq_ui.models import MODELS
-from lsq_ui.reply import Question
 from lsq_ui.scene.links import SHARE_KEY
-from lsq_ui.steps import grid, optimize
-from lsq_ui.steps.readings import fit_readings, reading
-from lsq_ui.steps.uncertainty import require_inference
+from lsq_ui.scene.models import MODELS
 from lsq_ui.text import render
+from lsq_ui.views.context import Context
+from lsq_ui.views.question import Question
+from lsq_ui.views.steps import grid, optimize
+from lsq_ui.views.steps.readings import fit_readings, reading
+from lsq_ui.views.steps.uncertainty import require_inference
 
 _WEB_ADDRESS = re.compile(r"https?://\S+", re.IGNORECASE)
 _CARRIES_FILE = re.compile(rf"[?#&]{SHARE_KEY}=[^&]")

@@ -3,13 +3,13 @@
 import numpy as np
 
 from lsq_core import Formula
-from lsq_core.columns import Column, read_column
 from lsq_core.common import Array, lazy
 from lsq_core.curves import CURVES
-from lsq_core.selection import GAP_ELSEWHERE, LEFT_OUT, REMOVED, ZERO_WEIGHT, in_category
+from lsq_core.data.columns import Column, read_column
+from lsq_core.data.selection import GAP_ELSEWHERE, LEFT_OUT, REMOVED, ZERO_WEIGHT, in_category
 from lsq_ui.export.literals import decimal
 from lsq_ui.scene.settings import Scene
-from lsq_ui.study import Study, true_values
+from lsq_ui.study.study import Study, true_values
 
 MAX_WRITTEN_ROWS = 3_000
 _LINE = Formula("a + b*x")

@@ -8,13 +8,13 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from lsq_core import Absolute
 from lsq_core.common import Range
-from lsq_core.grid import MAX_CELLS, MAX_EVALUATIONS
-from lsq_ui.context import Context
+from lsq_core.search.grid import MAX_CELLS, MAX_EVALUATIONS
 from lsq_ui.export.literals import LANGUAGES, comment
 from lsq_ui.export.script_data import ScriptData, true_curve
 from lsq_ui.export.script_model import ScriptModel
 from lsq_ui.export.sheets import DATA_FILE, as_text
-from lsq_ui.steps import grid, optimize
+from lsq_ui.views.context import Context
+from lsq_ui.views.steps import grid, optimize
 
 _MOST_SUMMED = 1e8  # rows × cells; about a second in either language
 _CELL_OVERHEAD = 1_000  # what a call costs, in rows

@@ -9,12 +9,12 @@ import numpy as np
 import pyarrow as pa
 from pyarrow import csv
 
-from lsq_core.columns import Column
 from lsq_core.common import blocks
-from lsq_core.profiles import crossings
-from lsq_ui.context import Context
-from lsq_ui.steps import grid
+from lsq_core.data.columns import Column
+from lsq_core.inference.profiles import crossings
 from lsq_ui.text import height_name
+from lsq_ui.views.context import Context
+from lsq_ui.views.steps import grid
 
 DATA_FILE = "least-squares-data.csv"
 _BLOCK_VALUES = 50_000

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any, Protocol
 
 from lsq_core import InputError
-from lsq_core.selection import PointEdit
+from lsq_core.data.selection import PointEdit
 
 AUTO = "auto"
 _NUMBER = re.compile(r"[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)(e[+-]?[0-9]+)?", re.IGNORECASE)

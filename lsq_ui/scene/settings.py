@@ -8,16 +8,16 @@ from enum import Enum
 from typing import Any
 
 from lsq_core import Formula
-from lsq_core.columns import SUITED, TIME_UNITS
 from lsq_core.curves import CURVES
-from lsq_core.design import MAX_DEGREE, MAX_PARAMETERS
-from lsq_core.grid import MAX_AXES, MAX_POINTS
-from lsq_core.optimizers import MAX_ITERATIONS, METHODS
-from lsq_core.r_random import MAX_SEED
-from lsq_core.selection import TRANSFORMS, PointEdit
-from lsq_ui.examples import EXAMPLES
-from lsq_ui.models import MODELS
+from lsq_core.data.columns import SUITED, TIME_UNITS
+from lsq_core.data.r_random import MAX_SEED
+from lsq_core.data.selection import TRANSFORMS, PointEdit
+from lsq_core.models.design import MAX_DEGREE, MAX_PARAMETERS
+from lsq_core.search.grid import MAX_AXES, MAX_POINTS
+from lsq_core.search.optimizers import MAX_ITERATIONS, METHODS
+from lsq_ui.scene.examples import EXAMPLES
 from lsq_ui.scene.kinds import ROW, Choice, Flag, Kind, Number, Numbers, PointEdits, Several, Text
+from lsq_ui.scene.models import MODELS
 
 UPLOAD = "upload"
 MAX_GUESSES = 40

@@ -1,1 +1,1 @@
-"""Serves the app so that a slow client holds no thread: uvicorn does the waiting, and threads do the work."""
+"""The application, its Flask routes and its command."""

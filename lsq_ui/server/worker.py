@@ -6,8 +6,8 @@ import signal
 from uvicorn_worker import UvicornWorker
 
 from lsq_ui.config import Config
-from lsq_ui.server.bridge import Bridge
-from lsq_ui.server.connections import UVICORN_SETTINGS, Server
+from lsq_ui.server.http.bridge import Bridge
+from lsq_ui.server.http.connections import UVICORN_SETTINGS, Server
 
 
 class Worker(UvicornWorker):

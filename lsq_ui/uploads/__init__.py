@@ -1,1 +1,1 @@
-"""Users' files: a `store` holds bytes, `files` decides who may reach them, `routes` takes them in."""
+"""Users' files: a `store` holds bytes, and `files` decides who may reach them."""

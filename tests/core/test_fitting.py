@@ -4,7 +4,8 @@ import pytest
 from numpy.testing import assert_allclose
 
 import lsq_core as lsq
-from lsq_core import comparison, textbook
+from lsq_core.inference import comparison
+from lsq_core.search import textbook
 
 
 def assert_matches_lm(fit, lm):

@@ -8,8 +8,8 @@ import pandas as pd
 import pytest
 
 import lsq_core as lsq
-from lsq_core.formula import Formula, FormulaError
-from lsq_core.formula.tree import FUNCTIONS, OPERATIONS
+from lsq_core.models.formula import Formula, FormulaError
+from lsq_core.models.formula.tree import FUNCTIONS, OPERATIONS
 
 X = np.array([0.3, 0.9, 1.7])
 VALUES = np.array([1.3, 0.7])

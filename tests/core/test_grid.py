@@ -3,7 +3,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 import lsq_core as lsq
-from lsq_core import windows
+from lsq_core.search import windows
 
 
 def random_problem(seed, **options):

@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 import lsq_core as lsq
-from lsq_core.nonlinear import gauss_newton_steps
+from lsq_core.solvers.nonlinear import gauss_newton_steps
 
 X = np.linspace(0, 10, 40)
 NOISE = np.random.default_rng(0).normal(size=len(X))

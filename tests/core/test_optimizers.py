@@ -3,7 +3,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 import lsq_core as lsq
-from lsq_core.optimizers import METHODS
+from lsq_core.search.optimizers import METHODS
 
 LESSON = lsq.Problem(lsq.simulate())
 ORIGIN = lsq.Problem(lsq.simulate(20, 0, 1, 1, (1, 20), 1, "even"), model=lsq.Line(intercept=False))

@@ -4,7 +4,7 @@ import pytest
 
 import lsq_core as lsq
 from lsq_core.curves import CURVES
-from lsq_core.profiles import crossings, profile, profile_intervals
+from lsq_core.inference.profiles import crossings, profile, profile_intervals
 
 X = np.arange(1.0, 13)
 WIGGLE = np.cos(X * X)

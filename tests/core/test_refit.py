@@ -4,7 +4,7 @@ import pytest
 from scipy.optimize import minimize
 
 import lsq_core as lsq
-from lsq_core.refit import refit
+from lsq_core.solvers.refit import refit
 from lsq_core.work import watched_by
 
 X = np.linspace(1, 10, 25)

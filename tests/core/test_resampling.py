@@ -5,9 +5,9 @@ import pytest
 import lsq_core as lsq
 from lsq_core import resampling
 from lsq_core.curves import CURVES
-from lsq_core.r_random import RRandom
+from lsq_core.data.r_random import RRandom
+from lsq_core.data.simulation import Simulation
 from lsq_core.resampling import bootstrap, sample_again
-from lsq_core.simulation import Simulation
 from lsq_core.work import watched_by
 
 DECAY = CURVES["decay"]

@@ -5,8 +5,8 @@ import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
 
-from lsq_core.diagnostics import rows_to_show
-from lsq_core.selection import Selection, categories, select
+from lsq_core.data.selection import Selection, categories, select
+from lsq_core.inference.diagnostics import rows_to_show
 
 TABLE = pd.DataFrame(
     {

@@ -6,9 +6,10 @@ import numpy as np
 import pytest
 
 import lsq_core as lsq
-from lsq_core import datasets, windows
+from lsq_core import datasets
 from lsq_core.curves import CURVES
-from lsq_core.simulation import Simulation
+from lsq_core.data.simulation import Simulation
+from lsq_core.search import windows
 
 SINE = CURVES["sine"]
 WAVE = Simulation(lambda x: 2 * np.sin(1.5 * x + 0.5), 60, 0.5, (0, 15), seed=2).frame

@@ -6,10 +6,10 @@ from urllib.parse import quote, urlencode
 
 import pytest
 
-from lsq_ui.application import create_app
 from lsq_ui.config import Config
-from lsq_ui.library import Library
-from lsq_ui.reply import Question
+from lsq_ui.server.application import create_app
+from lsq_ui.study.library import Library
+from lsq_ui.views.question import Question
 
 
 @dataclass

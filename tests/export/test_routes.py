@@ -2,10 +2,10 @@ import re
 
 import pytest
 
-from lsq_ui.application import create_app
 from lsq_ui.config import Config
-from lsq_ui.export.routes import KINDS
 from lsq_ui.pacing import Pacer, TooSlow
+from lsq_ui.server.application import create_app
+from lsq_ui.server.export_routes import KINDS
 
 
 def extras(kind):

@@ -9,10 +9,10 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pytest
 
-from lsq_core.profiles import crossings
+from lsq_core.inference.profiles import crossings
 from lsq_ui.export.script_data import MAX_WRITTEN_ROWS
 from lsq_ui.export.sheets import DATA_FILE
-from lsq_ui.steps import grid
+from lsq_ui.views.steps import grid
 
 RESULTS = (
     "y",

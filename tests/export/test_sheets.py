@@ -3,9 +3,9 @@ import codecs
 import numpy as np
 import pytest
 
-from lsq_core.profiles import crossings
+from lsq_core.inference.profiles import crossings
 from lsq_ui.export.sheets import as_text
-from lsq_ui.steps import grid
+from lsq_ui.views.steps import grid
 
 
 def numbers(rows, first=0):

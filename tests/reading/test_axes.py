@@ -1,7 +1,7 @@
 import pytest
 
+from lsq_core.data.reading import read_table, suggest_axes
 from lsq_core.errors import InputError
-from lsq_core.reading import read_table, suggest_axes
 
 
 @pytest.mark.parametrize(

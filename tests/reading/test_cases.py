@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from lsq_core.reading import ReadOptions, read_table
+from lsq_core.data.reading import ReadOptions, read_table
 
 CASES = Path(__file__).parent / "cases"
 EXPECTED = json.loads((CASES / "expected.json").read_bytes())

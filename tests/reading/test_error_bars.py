@@ -1,7 +1,7 @@
 import pandas as pd
 import pytest
 
-from lsq_core.reading import error_columns, means_error_bars
+from lsq_core.data.reading import error_columns, means_error_bars
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,7 @@ import pandas as pd
 import pyarrow as pa
 import pytest
 
-from lsq_core.reading import ENCODINGS, AmbiguityError, ReadOptions, read_table
+from lsq_core.data.reading import ENCODINGS, AmbiguityError, ReadOptions, read_table
 
 ROWS = "1,2.5\n2,3.5\n3,5.5\n4,6.5\n"
 CLEAN = {"x": [1, 2, 3, 4], "y": [2.5, 3.5, 5.5, 6.5]}

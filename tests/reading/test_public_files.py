@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from lsq_core.reading import read_table, suggest_axes
+from lsq_core.data.reading import read_table, suggest_axes
 
 
 def test_untidy_files_give_the_expected_lines(public_data):

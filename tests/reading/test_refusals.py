@@ -3,8 +3,8 @@ import gzip
 import numpy as np
 import pytest
 
+from lsq_core.data.reading import Limits, ReadOptions, read_table
 from lsq_core.errors import InputError
-from lsq_core.reading import Limits, ReadOptions, read_table
 
 PNG = bytes.fromhex(
     "89504e470d0a1a0a0000000d49484452000000010000000108060000001f15c489"

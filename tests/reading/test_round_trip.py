@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from lsq_core.reading import read_table
+from lsq_core.data.reading import read_table
 
 DATE_FORMATS = ["%Y-%m-%d", "%d/%m/%Y", "%m/%d/%Y", "%d.%m.%Y", "%d-%b-%Y", "%Y-%m-%dT%H:%M:%S"]
 LABELS = ["wt", "Dll", "a, b", "c;d", 'say "hi"', "crème brûlée", "x|y"]

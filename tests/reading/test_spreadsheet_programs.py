@@ -14,8 +14,8 @@ import pandas as pd
 import pytest
 from xlrd.compdoc import CompDoc
 
+from lsq_core.data.reading import Limits, ReadOptions, read_table
 from lsq_core.errors import InputError
-from lsq_core.reading import Limits, ReadOptions, read_table
 
 FORMATS = ["xlsx", "xls", "ods"]
 DOSES = [dose for dose in (1, 2, 4, 8) for _ in range(3)]

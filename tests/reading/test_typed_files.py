@@ -2,7 +2,7 @@
 
 import pytest
 
-from lsq_core.reading import AmbiguityError, ReadOptions, read_table, suggest_axes
+from lsq_core.data.reading import AmbiguityError, ReadOptions, read_table, suggest_axes
 
 X, Y = [1, 2, 3, 4], [2.5, 3.5, 5.5, 6.5]
 ROWS = "1 2.5\n2 3.5\n3 5.5\n4 6.5\n"

@@ -5,8 +5,8 @@ import openpyxl
 import pandas as pd
 import pytest
 
+from lsq_core.data.reading import Limits, ReadOptions, read_table
 from lsq_core.errors import InputError
-from lsq_core.reading import Limits, ReadOptions, read_table
 
 DATA = [["x", "y"], [1, 0.3], [2, 1.234]]
 

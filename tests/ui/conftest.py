@@ -4,8 +4,8 @@ import re
 
 import pytest
 
-from lsq_ui.application import create_app
 from lsq_ui.config import Config
+from lsq_ui.server.application import create_app
 from tests.harness import data_folder
 
 

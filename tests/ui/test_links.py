@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from lsq_ui.scene.links import read_link, write_link
-from lsq_ui.tours import Tours
+from lsq_ui.scene.tours import Tours
 
 STORED = json.loads(Path(__file__).with_name("stored_links.json").read_text(encoding="utf-8"))
 TOUR = """title = "Ours"

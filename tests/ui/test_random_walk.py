@@ -8,8 +8,8 @@ import re
 
 import pytest
 
-from lsq_ui.examples import EXAMPLES
-from lsq_ui.models import MODELS
+from lsq_ui.scene.examples import EXAMPLES
+from lsq_ui.scene.models import MODELS
 from lsq_ui.scene.settings import SETTINGS, STEP_LABELS
 
 ENTRIES = [

@@ -9,7 +9,7 @@ import pytest
 
 from lsq_ui.scene.links import read_link
 from lsq_ui.scene.settings import MAX_PINS, STEP_LABELS
-from lsq_ui.tours import Tours
+from lsq_ui.scene.tours import Tours
 
 NO_SQUARES_FIT = [100, 69, 49, 380, 31, 27, 24, 22, 21, 21]
 NEAR = [80, 0.5, 20]  # from here the squares slide towards a straight line, and never settle

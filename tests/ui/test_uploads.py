@@ -6,10 +6,10 @@ from dataclasses import replace
 import pytest
 
 from lsq_core import ReadOptions
-from lsq_ui.application import create_app
 from lsq_ui.config import Config
 from lsq_ui.scene.links import read_link
-from lsq_ui.uploads.handover import Handover
+from lsq_ui.server.application import create_app
+from lsq_ui.server.handover import Handover
 from lsq_ui.uploads.options import as_text, from_text
 from lsq_ui.uploads.turns import MustWait, Turns
 

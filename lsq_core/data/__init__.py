@@ -1,0 +1,1 @@
+"""Tables: read, simulated and selected from."""

@@ -1,0 +1,233 @@
+"""Cuts delimited text into cells, keeping each row's line number."""
+
+import io
+import re
+from dataclasses import replace
+from functools import reduce
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.csv
+
+from lsq_core.data.reading.decoding import to_utf8
+from lsq_core.data.reading.grid import HEAD_ROWS, Grid, Layout, Report, Row
+from lsq_core.data.reading.layout import NO_TABLE, find_layout
+from lsq_core.data.reading.options import CHOICES, ENCODINGS, Limits, ReadOptions
+from lsq_core.data.reading.separator import Dialect, split_head
+from lsq_core.errors import InputError
+
+_BLOCK_BYTES = 1 << 20
+_HEAD_CELLS = 30_000
+_MAX_LONG_ROWS = 10_000
+_LINE_END = r"\r\n|\r|\n"
+_TOO_MANY = "more values than the table has columns"
+_RUNAWAY_CELL = "a quoted cell runs on for over a million characters, or its quotation mark is never closed"
+_SPARE_COLUMNS = 4  # for the commas in a closing note
+_SPACED_ERROR = re.compile(r"(?<=[\d%]) *(?:±|\+/-|\+- ) *(?=[\d.])".encode())
+_CLOSING_COMMENT = re.compile(rb"(?m)^([-+\d.,;eE \t]*\d)(?: *#(?![A-Z\d]\S*[/!?A])|\t+# )[^\r\n]*")
+
+
+def read_text(
+    data: bytes, options: ReadOptions, limits: Limits, report: Report
+) -> tuple[Layout, Grid, ReadOptions]:
+    data, encoding = to_utf8(data, options.encoding)
+    if not data or data.isspace():
+        raise InputError("The file is empty. Check that the export finished, and save it again.")
+    _check_line_lengths(data, limits)
+    if "±".encode() in data or b"+/-" in data or b"+- " in data:  # its spaces must not cut a cell
+        data = _SPACED_ERROR.sub("±".encode(), data)
+    if any(mark in data for mark in (b" #", b"\t#")):
+        data = _CLOSING_COMMENT.sub(rb"\1", data)
+    line_count = _count_lines(data)
+    limits.check_shape(rows=(line_count - HEAD_ROWS) // 2)  # allows a blank line after every row
+    head = _head(data, options.header_row or 0)
+    dialect, rows = split_head([line.decode(errors="ignore") for line in head], options.separator)
+    layout = find_layout(rows, options, dialect.name)
+    limits.check_shape(columns=layout.width)
+    data_rows = [row for row in rows if row.line >= layout.first_line and row.filled and not row.is_comment]
+    if dialect.gap and 2 * sum(len(row.cells) == layout.width for row in data_rows) <= len(data_rows):
+        raise InputError(
+            f"{NO_TABLE} If spaces separate the columns, every row needs as many values as the rest."
+        )
+
+    # Rows may run on past the table, with empty cells or with too many.
+    widths = [len(row.cells) for row in data_rows if row.values]
+    spare = bool(dialect.gap) if layout.width - 1 in layout.value_columns else _SPARE_COLUMNS
+    width = min(max([layout.width + spare, *widths]), 2 * layout.width + 10)
+    if line_count * (width - spare) > 2 * limits.max_bytes:
+        raise InputError("The table has too many cells, most of them empty. Save only the columns you need.")
+    start = sum(map(len, head[: layout.first_line - 1]))
+    body: bytes | memoryview = memoryview(data)[start:]
+    if dialect.gap:
+        if data.find(b"#", start) >= 0:  # the mark is no cell of its own
+            body = re.sub(rb"(?m)^[ \t]*#+[ \t]+", b"#", body)
+        body = _squeeze_spaces(body, dialect)
+    elif any(f'{dialect.delimiter} "' in row.text for row in data_rows):
+        # Arrow sees a quote only at the very start of a cell.
+        body = re.sub(rb'(?<=[%s]) +(?="(?!"[^,;\t|\r\n]))' % dialect.delimiter.encode(), b"", body)
+    grid = _parse(body, dialect, layout, width, line_count, report)
+
+    report.notes.append(
+        f"Separator: {CHOICES['separator'][dialect.name].lower()}. Encoding: {ENCODINGS[encoding]}."
+    )
+    return layout, grid, replace(options, separator=dialect.name, encoding=encoding, sheet=None)
+
+
+def _count_lines(data: bytes) -> int:
+    returns = data.count(b"\r") - data.count(b"\r\n") if b"\r" in data else 0
+    return data.count(b"\n") + returns + (not data.endswith((b"\n", b"\r")))
+
+
+def _check_line_lengths(data: bytes, limits: Limits) -> None:
+    """A line as long as a block crosses the end of one."""
+    for offset in range(_BLOCK_BYTES - 1, len(data), _BLOCK_BYTES):
+        start = max(data.rfind(end, max(offset - _BLOCK_BYTES, 0), offset) for end in (b"\n", b"\r")) + 1
+        if len(data) - start >= _BLOCK_BYTES and not re.search(
+            rb"[\r\n]", data[start : start + _BLOCK_BYTES]
+        ):
+            raise InputError(
+                f"Line {_count_lines(data[: start + 1]):,} is over a million characters long. "
+                "Shorten its cells, and keep to "
+                f"one row per observation and at most {limits.max_columns:,} columns."
+            )
+
+
+def _head(data: bytes, header_line: int) -> list[bytes]:
+    """The first lines: fewer of them if they are wide."""
+    lines: list[bytes] = []
+    rows = cells = 0
+    for line in io.TextIOWrapper(io.BytesIO(data[: 4 * _BLOCK_BYTES]), "latin-1", newline=""):
+        lines.append(line.encode("latin-1"))
+        if len(lines) > header_line and line.strip() and not line.startswith("#"):
+            rows += 1
+            cells += len(line) // 5
+        if (
+            rows >= HEAD_ROWS
+            or (rows > 3 and cells * min(rows, 20) > 20 * _HEAD_CELLS)
+            or len(lines) > 20 * HEAD_ROWS
+        ):
+            break
+    return lines
+
+
+def _squeeze_spaces(body: bytes | memoryview, dialect: Dialect) -> memoryview:
+    """Turn each gap into one delimiter, and drop the gaps that start a line."""
+    text = np.frombuffer(body, np.uint8)
+    squeezed, length = np.empty_like(text), 0
+    for start in range(0, len(text), _BLOCK_BYTES):
+        # The block comes with one byte of context on either side.
+        before = body[start - 1 : start] if start else b"\n"
+        padded = b"".join([before, body[start : start + _BLOCK_BYTES + 1], b"\n"])
+        block = np.frombuffer(padded, np.uint8)[: _BLOCK_BYTES + 2]
+        tab = block == ord("\t")
+        blank = tab | (block == ord(" "))
+        gap = blank[1:-1] & (blank[2:] | tab[1:-1] | (dialect.gap == 1))
+        repeated = blank[1:-1] & (blank | (block == ord("\n")) | (block == ord("\r")))[:-2]
+        kept = np.where(gap, np.uint8(ord(dialect.delimiter)), block[1:-1])[~repeated]
+        squeezed[length : length + len(kept)] = kept
+        length += len(kept)
+    return squeezed[:length].data
+
+
+def _parse(
+    body: bytes | memoryview, dialect: Dialect, layout: Layout, width: int, line_count: int, report: Report
+) -> Grid:
+    long_rows: dict[int, int] = {}  # the extra lines that each one spans, by record number
+
+    def skip_long_row(row: pyarrow.csv.InvalidRow) -> str:
+        long_rows[row.number - 1] = len(re.findall(_LINE_END, row.text))
+        if row.text.lstrip().startswith(("#", "%", "//")):
+            comments.append(row.number - 1)
+        return "skip" if len(long_rows) <= _MAX_LONG_ROWS else "error"
+
+    short = [np.empty(0, bool)]
+    comments: list[int] = []
+    names = [str(position) for position in range(width)]
+    chunks: list[list[pa.Array]] = [[] for _ in names]
+    try:
+        for batch in pyarrow.csv.open_csv(
+            pa.BufferReader(pa.py_buffer(body)),
+            pyarrow.csv.ReadOptions(column_names=names, block_size=_BLOCK_BYTES, use_threads=False),
+            pyarrow.csv.ParseOptions(
+                delimiter=dialect.delimiter,
+                newlines_in_values=True,
+                ignore_empty_lines=False,
+                pad_short_rows=True,
+                invalid_row_handler=skip_long_row,
+            ),
+            pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string())),
+        ):
+            short.append(batch.column(layout.width - 1).is_null().to_numpy(zero_copy_only=False))
+            for column, cells in zip(chunks, batch.columns, strict=True):
+                column.append(pc.utf8_trim_whitespace(cells.fill_null("")))
+    except pa.ArrowInvalid as error:
+        line = layout.first_line + min(long_rows, default=sum(map(len, chunks[0])))
+        cause = f"many rows have {_TOO_MANY}" if long_rows else _RUNAWAY_CELL
+        raise InputError(
+            f"From about line {line:,} on, {cause}. Correct the file, or choose another separator."
+        ) from error
+    columns = [pa.chunked_array(column, pa.string()) for column in chunks]
+
+    parsed = np.ones(len(columns[0]) + len(long_rows), bool)
+    parsed[list(long_rows)] = False
+    spans = np.ones(len(parsed), np.int32)
+    spans[list(long_rows)] += np.array(list(long_rows.values()), np.int32)
+    if layout.first_line - 1 + spans.sum() != line_count:
+        for column in columns:
+            spans[parsed] += pc.count_substring_regex(column, _LINE_END).to_numpy()
+    lines = layout.first_line + np.cumsum(spans, dtype=np.int32) - spans
+    grid = Grid(columns, lines[parsed])
+    grid.remarks["Rows that stop short were read as missing the rest"] = grid.lines[np.concatenate(short)]
+    report.leave_out(lines[comments], "comment")
+    _check_quotes(grid, spans[parsed], lines[~parsed & (spans > 1)], dialect, layout, report)
+    report.leave_out(np.setdiff1d(lines[~parsed], lines[comments]), _TOO_MANY)
+    _fit_to_width(grid, dialect, layout)
+    return grid
+
+
+def _check_quotes(
+    grid: Grid, spans: np.ndarray, long_rows: np.ndarray, dialect: Dialect, layout: Layout, report: Report
+) -> None:
+    """A quoted cell may span lines, but one that holds rows of the table comes from a stray quote."""
+    spanning = np.flatnonzero(spans > 1)
+    suspects = long_rows.tolist()
+    for row in grid.rows(np.sort(spanning[np.argsort(-spans[spanning], kind="stable")[:100]])):
+        for line in (line for cell in row.cells for line in cell.splitlines()[1:20]):
+            inner = Row(0, [cell.strip() for cell in line.split(dialect.delimiter)])
+            if len(inner.cells) >= layout.width > 1 and inner.values & layout.value_columns:
+                suspects.append(row.line)
+    if suspects:
+        raise InputError(
+            f"Line {min(suspects):,} opens a quotation mark that runs over the rows below it. "
+            "Close or remove it."
+        )
+    if len(spanning):
+        report.notes.append(
+            f"A quoted cell runs over several lines, first at line {grid.lines[spanning[0]]:,}."
+        )
+
+
+def _fit_to_width(grid: Grid, dialect: Dialect, layout: Layout) -> None:
+    """Words after a row's last number are a note. A row with too many numbers, or too few, is a misfit."""
+    last = layout.width - 1
+    long = reduce(np.logical_or, map(grid.filled, range(layout.width, len(grid.columns))), grid.lines < 0)
+    if long.any() and layout.value_columns:
+        is_note = long.copy()
+        for position in range(max(layout.value_columns) + 2):
+            if position in layout.value_columns or position > max(layout.value_columns):
+                cells = grid.columns[min(position, len(grid.columns) - 1)].filter(long)
+                has_words = pc.match_substring_regex(cells, r"^\W*\pL").to_numpy()
+                is_note[long] &= has_words != (position in layout.value_columns)
+        if last not in layout.value_columns:
+            gap = " " if dialect.gap else f"{dialect.delimiter} "
+            joined = pc.utf8_rtrim(pc.binary_join_element_wise(*grid.columns[last:], gap), gap)
+            grid.columns[last] = pc.if_else(is_note, joined, grid.columns[last])
+        long &= ~is_note
+    del grid.columns[layout.width :]
+    grid.misfits[_TOO_MANY] = grid.lines[long]
+    if dialect.gap:
+        last_value = min(max(layout.value_columns, default=last), last)
+        grid.misfits["fewer values than the table has columns"] = grid.lines[
+            grid.filled(0) & ~grid.filled(last_value)
+        ]

@@ -1,0 +1,1 @@
+"""What a fit says about the data: tests, intervals, diagnostics and reports."""

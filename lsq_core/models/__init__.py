@@ -1,0 +1,1 @@
+"""The parts of a problem: models, parameters and losses."""

@@ -1,0 +1,1 @@
+"""The ways to a minimum that students watch: grids, optimizers and hand methods."""

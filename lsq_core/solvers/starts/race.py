@@ -1,0 +1,89 @@
+"""Sends sets of parameters downhill: a linear solve for many, then Levenberg–Marquardt for a few."""
+
+import numpy as np
+
+from lsq_core.common import Array, blocks
+from lsq_core.models.formula import Formula
+from lsq_core.models.formula.structure import (
+    linear_parameters,
+    nonlinear_parameters,
+    offsets,
+    parameters_under,
+    waves,
+)
+from lsq_core.models.losses import Counted, Loss
+from lsq_core.solvers.descent import descend, squares_step
+from lsq_core.solvers.starts.frequencies import Tuner
+from lsq_core.solvers.starts.rows import Rows
+
+_BLOCK_VALUES = 16_384
+_REWEIGHTINGS = 3
+_DAMPING = 1e-13
+_ROUNDS = 20
+_TOLERANCE = 1e-4
+_KNEE = 0.03  # of a scale's first value: above it steps are by ratios, and below it they can cross zero
+
+
+class Course:
+    """A formula and a loss, with a wall where a wave would become the alias of a slower one."""
+
+    def __init__(self, formula: Formula, loss: Loss, rows: Rows) -> None:
+        self.formula, self.loss, tree = formula, loss, formula.tree
+        self.linear = list(linear_parameters(tree))
+        self.tuners = [tuner for wave in waves(tree) if (tuner := Tuner(tree, wave, rows)).is_usable]
+        # An offset trades off against its partners along a straight valley, which ratios would bend.
+        summed = frozenset().union(*(parameters_under(tree)[offset.node] for offset in offsets(tree)))
+        self.scales = [k for k in nonlinear_parameters(tree) if k not in summed]
+
+    def screen(self, values: Array, rows: Rows, residuals: Array) -> tuple[Array, Array, Array]:
+        """The sets with their linear parameters at their best, their heights and their residuals.
+
+        `residuals` are those of some earlier fit, from which a robust loss takes its first weights.
+        """
+        loss = Counted(self.loss, rows.counts)
+        values, left = values.copy(), np.empty((len(values), len(rows)))
+        values[:, self.linear] = 0
+        for sets in blocks(len(values), _BLOCK_VALUES // len(rows)):
+            predicted, slopes = self.formula.linearize(values[sets], rows.x, self.linear)
+            targets, slopes = (rows.y - predicted) * rows.root_weights, slopes * rows.root_weights
+            left[sets], roots = targets, loss.root_weights(residuals)
+            for _ in range(_REWEIGHTINGS if self.linear else 0):
+                step = squares_step(slopes * roots[..., None, :], targets * roots, _DAMPING)
+                values[sets, self.linear], left[sets] = step, targets - np.vecmat(step, slopes)
+                earlier, roots = roots, loss.root_weights(left[sets])
+                if np.array_equal(earlier, roots):
+                    break
+        heights = loss.total(left)
+        heights[~np.isfinite(heights) | self._are_aliases(values)] = np.inf
+        return values, heights, left
+
+    def race(self, racers: Array, rows: Rows) -> Array:
+        """Where each ends after a few rounds."""
+        scales = self.scales
+        knees = _KNEE * np.abs(racers[:, scales])
+
+        def natural(stretched: Array, running: np.ndarray) -> Array:
+            values = stretched.copy()
+            values[:, scales] = knees[running] * np.sinh(stretched[:, scales])
+            return values
+
+        def linearize(stretched: Array, running: np.ndarray) -> tuple[Array, Array]:
+            values = natural(stretched, running)
+            predicted, slopes = self.formula.linearize(values, rows.x)
+            slopes[:, scales] *= np.hypot(knees[running], values[:, scales])[:, :, None]
+            predicted[self._are_aliases(values)] = np.nan
+            return (rows.y - predicted) * rows.root_weights, slopes * rows.root_weights
+
+        starts = racers.copy()
+        starts[:, scales] = np.arcsinh(racers[:, scales] / knees)
+        ends = descend(linearize, starts, Counted(self.loss, rows.counts), _TOLERANCE, _ROUNDS, self.linear)[
+            0
+        ]
+        return natural(ends, np.arange(len(racers)))
+
+    def _are_aliases(self, values: Array) -> np.ndarray:
+        too_fast = np.zeros(len(values), dtype=bool)
+        for tuner in self.tuners:
+            if tuner.nyquist < np.inf:
+                too_fast |= tuner.cycles(values) > tuner.nyquist
+        return too_fast

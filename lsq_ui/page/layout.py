@@ -1,0 +1,174 @@
+"""The page's fixed parts. The sections and areas in it are filled from each reply."""
+
+from typing import Any
+
+from dash import dcc, html
+from dash.development.base_component import Component
+
+from lsq_ui.config import Config
+from lsq_ui.page.widgets import attributes
+from lsq_ui.scene.settings import STEP_LABELS
+from lsq_ui.scene.tours import Tours
+from lsq_ui.text import edits_json
+
+TITLE = "Least Squares Explorer"
+_KEYS = {
+    "P": "Presenter mode",
+    "Page Down, Page Up": "Next and previous step, or stop of a tour",
+    "Space": "Play and pause",
+    "R": "Reveal the best fit, or a tour’s answer",
+    "T": "Light or dark theme",
+    "F, Escape": "Fill the screen with the plot in focus, and come back",
+    "Arrow keys": "On a plot: move your line, your point or the start. Shift takes larger steps",
+    ", and .": "On a plot: choose the previous or next data point, which the arrows then move",
+    "+ and Delete": "On the data, in Guess: add a point, or remove the chosen one",
+    "?": "This list",
+}
+_EXPORTS = {
+    "report": "Report (HTML)",
+    "r": "R script",
+    "python": "Python script",
+    "data": "Data with residuals (CSV)",
+    "coefficients": "Coefficients (CSV)",
+    "grid": "Grid (CSV)",
+}
+
+
+def _command(label: str, command: str, spoken: str = "", **more: Any) -> Component:
+    named = attributes(aria_label=spoken, title=spoken) if spoken else {}
+    return html.Button(label, **attributes(data_command=command), **named, **more)
+
+
+def _header() -> Component:
+    steps = [
+        html.Button(label, **attributes(data_edits=edits_json(step=name), data_step=name))
+        for name, label in STEP_LABELS.items()
+    ]
+    tools = [
+        _command("Tours", "tours"),
+        _command("Share", "share"),
+        _command("Export", "export"),
+        _command("Present", "present", id="present"),
+        _command("◐", "theme", "Light or dark theme"),
+        _command("?", "keys", "Keyboard shortcuts"),
+    ]
+    return html.Header(
+        [
+            _command("Skip to the plots", "skip", id="skip"),
+            html.H1(TITLE),
+            html.Nav(steps, **attributes(aria_label="Steps")),
+            html.Div(tools, className="tools"),
+        ]
+    )
+
+
+def _section(name: str, title: str, *more: Component) -> Component:
+    folded = html.Details(
+        [html.Summary(f"More {name} settings"), html.Div(id=f"{name}-more-controls")], id=f"{name}-more"
+    )
+    return html.Section([html.H2(title, className="unseen"), html.Div(id=f"{name}-controls"), *more, folded])
+
+
+def _sidebar(config: Config) -> Component:
+    limits = (
+        f"CSV, TSV, TXT, DAT, xlsx, xls or ods, up to {config.max_upload_mb:g} MB "
+        f"and {config.max_rows:,} rows"
+    )
+    upload = html.Div(
+        [_command("Open your file…", "choose-file", title=limits), html.Span("or drop, or paste")],
+        id="upload",
+        **attributes(data_max_bytes=str(config.limits.max_bytes)),
+    )
+    step = html.Section(
+        [html.H2(id="step-title", children="Step"), html.Div(id="step-controls")], id="step-section"
+    )
+    sections = [_section("data", "Data", upload), _section("model", "Model"), step, html.Div(id="credit")]
+    return html.Aside(sections, **attributes(aria_label="Controls"))
+
+
+def _area(name: str, plots_id: str) -> Component:
+    parts = [
+        html.Div(className="tabs"),
+        html.Div(id=plots_id, className="plots"),
+        html.Div(className="panel"),
+    ]
+    return html.Div(parts, id=f"{name}-area", className="area")
+
+
+def _player() -> Component:
+    scrubber = dcc.Input("1000", "range", id="scrub", min=0, max=1000, step=1)
+    return html.Div(
+        [
+            _command("Play", "play", id="play", className="primary"),
+            _command("‹", "step-back", "One step back"),
+            _command("›", "step-forward", "One step forward"),
+            html.Label([html.Span("Position", className="unseen"), scrubber]),
+            _command("1×", "speed", id="speed", title="Speed"),
+        ],
+        id="player",
+        role="group",
+        **attributes(aria_label="Player"),
+    )
+
+
+def _dialog(name: str, title: str, *parts: Any) -> Component:
+    heading = html.Div([html.H2(title, id=f"{name}-title"), _command("Close", "close")], className="heading")
+    return html.Dialog([heading, *parts], id=f"{name}-dialog", **attributes(aria_labelledby=f"{name}-title"))
+
+
+def _dialogs(tours: Tours, config: Config) -> list[Component]:
+    tour_buttons = [
+        html.Button(
+            f"{tour.title} ({len(tour.stops)} stops)", **attributes(data_link=tours.link(name, 1) or "")
+        )
+        for name, tour in tours.all.items()
+    ]
+    consent = html.Div(
+        [
+            html.P(
+                "This scene uses your file, which only this tab can open. "
+                "Sharing it lets anyone with the link see "
+                f"every column, until you stop or it expires, {config.upload_hours:g} hours after upload."
+            ),
+            _command("Yes, share my file", "share-file", className="primary"),
+        ],
+        id="share-consent",
+    )
+    granted = html.Div(
+        [html.P(id="share-expiry"), _command("Stop sharing", "unshare-file")], id="share-granted"
+    )
+    link = html.Div(
+        [html.Div(id="share-panel"), _command("Copy link", "copy-link", id="copy-link")], id="share-open"
+    )
+    exports = [html.Button(label, **attributes(data_export=name)) for name, label in _EXPORTS.items()]
+    keys = [html.Tr([html.Th(key, scope="row"), html.Td(effect)]) for key, effect in _KEYS.items()]
+    return [
+        _dialog("tours", "Guided tours", html.Div(tour_buttons, className="choices")),
+        _dialog("share", "Share this scene", consent, granted, link, dcc.Store(id="share-address")),
+        _dialog(
+            "export",
+            "Take it home",
+            html.Div(exports, className="choices"),
+            html.P(id="export-note", role="status"),
+        ),
+        _dialog("keys", "Keys", html.Table(html.Tbody(keys)), _command("", "letters", id="letters")),
+        _dialog("file", "This file needs your help", html.Div(id="file-trouble")),
+    ]
+
+
+def build_layout(tours: Tours, config: Config) -> Component:
+    main = html.Main(
+        [
+            _area("data", "data-plots"),
+            _area("side", "side-plots"),
+            html.Div(id="result"),
+            html.Div(id="position"),
+            _area("below", "profiles"),
+            html.Footer([html.Div(id="notice"), _player()]),
+        ]
+    )
+    status = [
+        html.Div(id="status", role="status"),
+        html.Div(id="spoken", className="unseen", **attributes(aria_live="polite")),
+    ]
+    return html.Div([_header(), _sidebar(config), main, *status, *_dialogs(tours, config)], id="page")

@@ -1,0 +1,112 @@
+"""One question from the browser, and its answer: the edited scene and all that the page shows of it."""
+
+from contextlib import suppress
+from typing import Any
+
+from lsq_core import InputError
+from lsq_ui.page import widgets
+from lsq_ui.scene.links import write_link
+from lsq_ui.scene.settings import STEP_LABELS, Reach
+from lsq_ui.scene.tours import Tours
+from lsq_ui.study.library import Library
+from lsq_ui.text import baselines, render
+from lsq_ui.views.context import Area, Context
+from lsq_ui.views.edits import apply_edit, disturbance
+from lsq_ui.views.question import Question
+from lsq_ui.views.showing import view_of
+from lsq_ui.views.sidebar import data_controls, model_controls, put_back_controls
+from lsq_ui.views.steps import STEPS
+
+
+def answer(question: Question, library: Library, tours: Tours, patient: bool = False) -> dict[str, Any]:
+    context, ignored = question.open(library, patient)
+    try:
+        context, problems = _edited(context, question.edits)
+        view, refusal = view_of(context)
+        if refusal and question.edits and question.edits[-1][0] not in ("step", "tab"):
+            problems.setdefault(question.edits[-1][0], refusal)
+        reply = {
+            "link": write_link(context.scene),
+            "step": context.scene.step,
+            "title": STEP_LABELS[context.scene.step],
+            "file": context.scene.file,
+            "problems": problems,
+            "ignored": ignored,
+            "tall": view.tall,
+            "areas": {
+                "data": _area(Area([view.scatter] if view.scatter else []), context),
+                "side": _area(view.side, context),
+                "below": _area(view.below, context),
+            },
+            "result": render("page.html", "result", view.readings, refusal, _rows_used(context)),
+            "notice": render("page.html", "notice", view, tours.stop(context.scene)),
+            "frames": context.frames,
+            "coarse": context.is_coarse,
+            "retry": bool(context.loan.outage),
+        }
+        if not question.moving:
+            reply |= {"controls": _controls(context), "credit": _credit(context)}
+        if not question.moving or view.replays_in_motion:
+            reply["replay"] = view.replay()
+        return reply
+    finally:
+        if not question.moving:  # states that a drag passes through are not asked for again
+            context.loan.keep_studies()
+
+
+def _edited(context: Context, edits: list[tuple[str, list[str]]]) -> tuple[Context, dict[str, str]]:
+    problems = {}
+    for name, texts in edits:
+        try:
+            scene = apply_edit(context, name, texts)
+        except InputError as refusal:
+            problems[name] = str(refusal)
+            continue
+        before, context = context.scene, context.at(scene)
+        if disturbance(before, scene) is Reach.MEANING or (before.across, before.up) != (
+            scene.across,
+            scene.up,
+        ):
+            context.held = {}
+    return context, problems
+
+
+def _area(area: Area, context: Context) -> dict[str, Any]:
+    return {
+        "plots": [figure.to_json(context.moving) for figure in area.plots],
+        "html": area.html,
+        "tabs": render("page.html", "tabs", area.tabs, area.tab) if area.tabs else "",
+    }
+
+
+def _rows_used(context: Context) -> dict[str, Any] | None:
+    try:
+        selected = context.study.selected
+    except InputError:
+        return None
+    weight = selected.weight and (selected.weight.name, context.study.selection.weight_is_error)
+    return {
+        "used": len(selected.rows),
+        "dropped": context.study.dropped,
+        "weight": weight,
+        "edited": context.study.edited.sum(),
+    }
+
+
+def _credit(context: Context) -> str:
+    levels = []
+    with suppress(InputError):
+        levels = baselines(context.study.squares_problem)
+    try:
+        return render("page.html", "credit", context.study.source, _rows_used(context), levels)
+    except InputError:
+        return ""
+
+
+def _controls(context: Context) -> dict[str, list[dict[str, Any]]]:
+    sections = dict(zip(("data", "data-more"), data_controls(context), strict=True))
+    sections |= zip(("model", "model-more"), model_controls(context), strict=True)
+    sections["step"] = put_back_controls(context.scene)
+    with suppress(InputError):  # a step's controls need a fit
+        sections["step"] += STEPS[context.scene.step].controls(context)
+    return {name: [*map(widgets.to_json, section)] for name, section in sections.items()}

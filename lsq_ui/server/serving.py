@@ -1,0 +1,80 @@
+"""How responses leave the server: compression, caching and security headers."""
+
+import hashlib
+from pathlib import Path
+from typing import Any
+
+import plotly
+from dash import Dash
+from flask import Blueprint, Flask, Request, Response, request
+from flask_compress import Compress
+
+from lsq_ui.config import Config
+
+_PACKAGE = Path(__file__).parent.parent
+# A wheel carries the assets inside the package; a checkout has them beside it.
+ASSETS = _PACKAGE / "assets" if (_PACKAGE / "assets").is_dir() else _PACKAGE.parent / "assets"
+PLOTLY_ADDRESS = f"lasting/plotly-{plotly.__version__}.min.js"
+_PLOTLY_FILE = Path(plotly.__file__).parent / "package_data" / "plotly.min.js"
+_YEAR_SECONDS = 365 * 24 * 3600
+
+
+def assets_address() -> str:
+    """A folder name that changes with any asset, so that browsers may keep them all for good."""
+    contents = b"".join(path.read_bytes() for path in sorted(ASSETS.rglob("*.*")))
+    return f"lasting/{hashlib.sha256(contents).hexdigest()[:10]}"
+
+
+def plotly_route() -> Blueprint:
+    routes = Blueprint("plotly", __name__)
+    script = _PLOTLY_FILE.read_bytes()  # once, so that slow readers share one copy
+    routes.add_url_rule(PLOTLY_ADDRESS, "script", lambda: Response(script, mimetype="text/javascript"))
+    return routes
+
+
+class _ScriptCache(dict[str, bytes]):
+    """Keeps the compressed form of the large scripts. A reply has no name, and is never kept."""
+
+    def set(self, key: str, value: bytes) -> None:
+        if not key.endswith(";") and len(self) < 100:
+            self[key] = value
+
+
+def _script_name(asked: Request) -> str:
+    return (
+        asked.path
+        if asked.endpoint == "plotly.script" or "_dash-component-suites" in str(asked.endpoint)
+        else ""
+    )
+
+
+def add_compression(server: Flask) -> None:
+    settings: dict[str, Any] = {
+        "COMPRESS_ALGORITHM": ["zstd", "br", "gzip"],
+        "COMPRESS_LEVEL": 3,
+        "COMPRESS_CACHE_BACKEND": _ScriptCache,
+        "COMPRESS_CACHE_KEY": _script_name,
+    }
+    server.config.update(settings)
+    Compress(server)
+
+
+def add_headers(app: Dash, config: Config) -> None:
+    policy = (
+        f"default-src 'self'; script-src 'self' {' '.join(app.csp_hashes())}; "
+        "style-src 'self' 'unsafe-inline'; "
+        "img-src 'self' data: blob:; object-src 'none'; base-uri 'self'; form-action 'self'; "
+        f"frame-ancestors 'self' {' '.join(config.embed_origins.split())}"
+    ).strip()
+
+    @app.server.after_request
+    def with_headers(response: Response) -> Response:
+        if response.mimetype == "text/html":
+            response.headers["Content-Security-Policy"] = policy
+            response.headers["Referrer-Policy"] = "no-referrer"
+        response.headers["X-Content-Type-Options"] = "nosniff"
+        if request.method == "POST":
+            response.headers["Cache-Control"] = "no-store"
+        elif response.mimetype != "text/html" and request.path.startswith(f"{config.url_prefix}lasting/"):
+            response.headers["Cache-Control"] = f"public, max-age={_YEAR_SECONDS}, immutable"
+        return response

@@ -1,0 +1,99 @@
+"""The upload routes. A file arrives as a raw body, and keys travel only in bodies, never in an address."""
+
+import shutil
+from tempfile import SpooledTemporaryFile
+from typing import IO, Annotated, Any
+from urllib.parse import unquote
+
+from flask import Blueprint, request
+from pydantic import BaseModel, Field
+
+from lsq_core import InputError
+from lsq_core.data.reading import CHOICES
+from lsq_ui.config import MEGABYTE
+from lsq_ui.server.handover import Handover, claim
+from lsq_ui.study.library import Library
+from lsq_ui.text import render
+from lsq_ui.uploads.disk_store import guarded_disk
+from lsq_ui.uploads.keys import record_of
+from lsq_ui.uploads.options import as_text
+from lsq_ui.uploads.turns import MustWait
+
+_HELD_IN_MEMORY = 2 * MEGABYTE
+
+
+class Order(BaseModel):
+    key: Annotated[str, Field(max_length=100)]
+    tag: Annotated[str, Field(max_length=20)] = ""
+    changes: dict[str, str] = {}
+
+
+def _order() -> Order:
+    return Order.model_validate_json(request.get_data())
+
+
+def upload_routes(library: Library, handover: Handover | None) -> Blueprint:
+    routes, files = Blueprint("upload", __name__, url_prefix="upload"), library.files
+
+    def read(order: Order) -> dict[str, Any]:
+        """While the answer is `waiting`, the browser repeats the order to `/again`."""
+        try:
+            receipt = files.read(order.key, order.tag, order.changes)
+        except MustWait as reason:
+            return {"key": order.key, "waiting": str(reason)}
+        return {
+            "key": receipt.key,
+            "tag": receipt.tag,
+            "name": receipt.name,
+            "reading": as_text(receipt.options),
+            "trouble": str(render("file.html", "trouble", receipt, CHOICES)) if receipt.problem else "",
+        }
+
+    def add_and_read(file: IO[bytes], name: str) -> dict[str, Any]:
+        key = files.add(file, name)
+        try:
+            return read(Order(key=key))
+        except BaseException:
+            files.discard(key)
+            raise
+
+    @routes.post("/new")
+    def new() -> dict[str, Any]:
+        # A custom header, which a page on another site may not send here.
+        name = unquote(request.headers["X-File-Name"])[:120]
+        limits, promised = library.config.limits, request.content_length or 0
+        limits.check_bytes(promised)
+        request.max_content_length = limits.max_bytes + 1  # reading on at the limit itself is refused
+        with SpooledTemporaryFile(_HELD_IN_MEMORY) as body:
+            with guarded_disk():
+                shutil.copyfileobj(request.stream, body)
+            if body.tell() < promised:
+                raise InputError("The file was cut off on its way to the server. Send it again.")
+            return add_and_read(body, name)
+
+    @routes.post("/opening")
+    def opening() -> dict[str, Any]:
+        with claim(handover, _order().key) as path, path.open("rb") as file:
+            return add_and_read(file, path.name)
+
+    @routes.post("/again")
+    def again() -> dict[str, Any]:
+        return read(_order())
+
+    @routes.post("/remove")
+    def remove() -> dict[str, Any]:
+        key = _order().key
+        files.remove(key)
+        library.memory.forget(record_of(key))
+        return {}
+
+    @routes.post("/share")
+    def share() -> dict[str, Any]:
+        return {"shared": files.share(_order().key)}
+
+    @routes.post("/unshare")
+    def unshare() -> dict[str, Any]:
+        files.unshare(_order().key)
+        return {}
+
+    return routes

@@ -1,0 +1,1 @@
+"""A scene's data, its fit and its cached results."""

@@ -1,0 +1,246 @@
+"""A scene's data, problem and fit. Each is worked out when first needed, and may raise InputError."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from numpy.polynomial import Polynomial
+
+import lsq_core as lsq
+from lsq_core.common import Array, lazy
+from lsq_core.curves import CURVES
+from lsq_core.data.selection import Selected, Selection, categories, select
+from lsq_core.data.simulation import Simulation
+from lsq_core.inference.comparison import nearest_equivalent
+from lsq_core.inference.diagnostics import Diagnostics, rows_to_show
+from lsq_core.problem import Model
+from lsq_ui.scene.models import MODELS
+from lsq_ui.scene.settings import Scene
+from lsq_ui.study.memory import Results
+
+MAX_EDITABLE_ROWS = 500
+
+
+@dataclass(frozen=True)
+class Source:
+    """A table, and where it came from."""
+
+    frame: pd.DataFrame
+    title: str
+    credit: str = ""
+    table: lsq.Table | None = None  # for a file: how it was read
+    expires: float = 0.0
+
+    @lazy
+    def categories(self) -> dict[str, list[str]]:
+        return categories(self.frame)
+
+    @lazy
+    def numeric(self) -> list[str]:
+        return [str(name) for name, kind in self.frame.dtypes.items() if kind.kind in "fiuM"]
+
+    @lazy
+    def dropped(self) -> dict[str, int]:
+        """How many of a file's rows never reached the table, by reason."""
+        return self.table.dropped if self.table else {}
+
+    def row_name(self, row: int) -> str:
+        if row >= len(self.frame):
+            return f"added point {row + 1 - len(self.frame)}"
+        return f"line {self.table.lines[row]}" if self.table else f"row {row + 1}"
+
+
+def true_values(scene: Scene) -> tuple[float, ...]:
+    if scene.truth not in CURVES:
+        return scene.intercept, scene.slope
+    usual = CURVES[scene.truth].truth
+    return scene.true_values if len(scene.true_values) == len(usual) else usual
+
+
+def simulation_of(scene: Scene) -> Simulation:
+    values, curve = np.array(true_values(scene), dtype=float), CURVES.get(scene.truth)
+    return Simulation(
+        lambda x: curve.evaluate(values, [x]) if curve else values[0] + values[1] * x,
+        scene.n,
+        scene.noise,
+        (scene.x_range[0], scene.x_range[1]),
+        scene.seed,
+        scene.spacing,
+        lsq.Flaws(scene.fan, scene.tails, scene.bend, scene.outlier),
+    )
+
+
+class Study:
+    """Shared by all scenes that differ only in view settings, so it reads none of those."""
+
+    def __init__(self, scene: Scene, source: Source, simulation: Simulation | None) -> None:
+        self.scene, self.source, self.simulation = scene, source, simulation
+        self.results = Results()
+
+    @lazy
+    def model(self) -> Model:
+        return MODELS[self.scene.model].build(self.scene)
+
+    @property
+    def can_centre(self) -> bool:
+        """Only there does moving x leave the fitted curve as it was."""
+        return isinstance(self.model, lsq.Polynomial) and self.model.intercept
+
+    @lazy
+    def selection(self) -> Selection:
+        scene = self.scene
+        return Selection(
+            x=scene.x,
+            y=scene.y,
+            weight=scene.weight or None,
+            weight_is_error=scene.weight_as == "errors",
+            x_transform=None if scene.x_as == "none" else scene.x_as,
+            y_transform=None if scene.y_as == "none" else scene.y_as,
+            edits=scene.edits,
+            keep=(scene.group, scene.keep) if scene.group else None,
+            complete_rows=scene.complete,
+            left_out=scene.left_out,
+            centre=self.can_centre and scene.centre != "no",
+            scale=scene.centre == "scale",
+            time_unit=scene.time_unit,
+        )
+
+    @lazy
+    def selected(self) -> Selected:
+        return select(self.source.frame, self.selection)
+
+    @property
+    def dropped(self) -> dict[str, int]:
+        """How many rows are not in the fit, by reason: the reader's first."""
+        counts = Counter(self.source.dropped)
+        counts.update({reason: len(rows) for reason, rows in self.selected.dropped.items()})
+        return dict(counts)
+
+    @lazy
+    def squares_problem(self) -> lsq.Problem:
+        self.selected.check_weights(self.selection.weight_is_error, self.source.row_name)
+        weight = "weight" if self.selected.weight else None
+        weights, errors = (None, weight) if self.selection.weight_is_error else (weight, None)
+        x = [f"x{index}" for index in range(len(self.selected.x))]
+        return lsq.Problem(self.selected.columns, x, "y", self.model, weights, errors)
+
+    @lazy
+    def searched_problem(self) -> lsq.Problem:
+        """The problem that a start is for. Huber's threshold needs a fit, so it follows the absolute loss."""
+        problem = self.squares_problem
+        return problem if self.scene.loss == "squares" else problem.with_loss(lsq.Absolute())
+
+    @property
+    def start(self) -> Array:
+        """As typed, or else searched for."""
+        return self.results.get("start", lambda: self.searched_problem.start_values(self.initial))
+
+    @lazy
+    def fit(self) -> lsq.Fit:
+        return self.results.get("fit", self._huber_fit if self.scene.loss == "huber" else self._first_fit)
+
+    def _first_fit(self) -> lsq.Fit:
+        return lsq.fit(self.searched_problem, self.initial)
+
+    def _huber_fit(self) -> lsq.Fit:
+        problem = self.searched_problem
+        try:
+            absolute = self._first_fit()
+            values, is_perfect = absolute.values, absolute.is_perfect
+        except lsq.InputError:  # Huber's loss may still have a minimum
+            values, is_perfect = self.start, False
+            if not np.isfinite(problem.ssq(values)):
+                raise
+        residuals = np.zeros(problem.n) if is_perfect else problem.residuals(values)
+        huber = problem.with_loss(lsq.Huber.suited_to(residuals))
+        try:
+            return lsq.fit(huber, self.initial)
+        except lsq.InputError:  # from a typed start, the absolute loss may be the better guide
+            return lsq.fit(huber, values)
+
+    @lazy
+    def squares_fit(self) -> lsq.Fit | None:
+        """The least-squares fit beside a robust one. An outlier can leave the squares with no minimum."""
+        try:
+            return self.results.get("squares fit", lambda: lsq.fit(self.squares_problem, self.initial))
+        except lsq.InputError:
+            return None
+
+    @property
+    def problem(self) -> lsq.Problem:
+        return self.fit.problem
+
+    @property
+    def initial(self) -> tuple[float, ...] | None:
+        return self.scene.initial if len(self.scene.initial) == self.squares_problem.p else None
+
+    @property
+    def fit_name(self) -> str:
+        """A typed start leads to the nearest minimum, which need not be the best."""
+        return "Fit from your start" if self.initial and not self.squares_problem.design else "Best fit"
+
+    @lazy
+    def diagnostics(self) -> Diagnostics:
+        return lsq.diagnose(self.fit)
+
+    @property
+    def has_curve(self) -> bool:
+        """Whether the model can be drawn as y against one x."""
+        return len(self.selected.x) == 1 and self.selected.x[0].levels is None
+
+    @property
+    def is_editable(self) -> bool:
+        return self.has_curve and len(self.selected.rows) <= MAX_EDITABLE_ROWS
+
+    @lazy
+    def edited(self) -> np.ndarray:
+        """Which fitted rows were moved or added by hand."""
+        rows = self.selected.rows if self.scene.edits else self.selected.rows[:0]
+        return np.isin(rows, [row for row, _, _ in self.scene.edits])
+
+    @lazy
+    def shown(self) -> np.ndarray:
+        """The fitted rows that are drawn."""
+        return rows_to_show(self.selected.x[0].values, self.selected.y.values)
+
+    @property
+    def is_plain_simulation(self) -> bool:
+        """Whether the fitted columns are the simulated ones, so that the truth applies to them."""
+        scene = self.scene
+        return self.simulation is not None and (scene.x, scene.y, scene.x_as, scene.y_as) == (
+            ("x",),
+            "y",
+            "none",
+            "none",
+        )
+
+    def true_curve(self, x: Array) -> Array | None:
+        if not (self.simulation and self.is_plain_simulation):
+            return None
+        shift, scale = self.selected.x_shift
+        return self.simulation.mean(x * scale + shift)
+
+    @lazy
+    def truth(self) -> Array | None:
+        """The true parameters, where the model can express the true curve."""
+        scene, design = self.scene, self.squares_problem.design
+        if not self.is_plain_simulation:
+            return None
+        if design is None:
+            if scene.model != scene.truth or self.problem.origin:
+                return None
+            return nearest_equivalent(
+                np.array(true_values(scene), dtype=float), self.fit.values, self.problem
+            )
+        if scene.truth in CURVES:
+            return None
+        shift, scale = self.selected.x_shift
+        x = Polynomial([shift, scale])
+        curve, powers = scene.intercept + scene.slope * x, [term.power for term in design.terms]
+        if 2 in powers and self.simulation:  # a straight line is held to the straight part
+            curve += self.simulation.bend(x)
+        by_power = dict(enumerate(curve.coef.tolist()))
+        if by_power[0] and not design.intercept:
+            return None
+        return np.array([by_power.get(power, 0.0) for power in powers])

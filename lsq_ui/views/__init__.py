@@ -1,0 +1,1 @@
+"""What each step shows, as plain descriptions. Nothing here knows Dash."""

@@ -1,0 +1,50 @@
+"""What the browser needs to follow a hand on the surface without asking: see assets/js/prepared.js.
+
+It can evaluate a model and look up or sum a height. Every fit behind those numbers is made here.
+"""
+
+from typing import Any
+
+import numpy as np
+
+from lsq_ui.views.figures.description import pack
+from lsq_ui.views.figures.scatter import Scatter
+from lsq_ui.views.figures.surface import Surface
+
+
+def prepare(scatter: Scatter, surface: Surface) -> dict[str, Any]:
+    grid, face, problem, study = surface.grid, surface.face, surface.problem, scatter.study
+    shown, over = study.shown, list(grid.over)
+    prepared = {
+        "names": [problem.names[k] for k in over],
+        "height": surface.height,
+        "axes": [pack(axis) for axis in face.axes],
+        "floor": grid.floor,
+        "best": face.best,
+        "is_thinned": face.rise.size < grid.rise.size,
+        "program": problem.program,
+        "along": pack(scatter.along) if study.has_curve else None,
+        # With one x the data plot's own markers hold these already.
+        "predictors": None if study.has_curve else [pack(x[shown]) for x in problem.x],
+    }
+    if grid.bowl and len(over) <= 2:
+        prepared["bowl"] = grid.bowl.factor.tolist()
+    else:
+        prepared["rises"] = pack(np.minimum(face.rise - surface.lowest, 1e38), "f4")
+        prepared["lowest"] = surface.lowest
+        if len(shown) == problem.n:
+            prepared["loss"] = {"name": type(problem.loss).__name__, **vars(problem.loss)}
+            prepared["root_weights"] = None if problem.root_weights is None else pack(problem.root_weights)
+    if grid.refitted is None and len(over) <= 2:
+        anchor = study.fit.values
+        to_working = problem.design.to_working if problem.design else np.eye(problem.p)
+        follow = grid.bowl.working_follow if grid.bowl else to_working[:, over]
+        prepared["centre"] = anchor[over].tolist()
+        prepared["plane"] = {"anchor": problem.working(anchor).tolist(), "follow": follow.tolist()}
+    else:
+        cells, anchor = face.cells(), problem.working(study.fit.values)
+        # Offsets from the fit keep their digits in single precision.
+        offsets = np.clip(problem.working(cells) - anchor, -1e38, 1e38)
+        prepared["table"] = {"anchor": anchor.tolist(), "offsets": pack(offsets, "f4")}
+        prepared["further"] = [pack(cells[:, k]) for k in over[2:]]
+    return prepared

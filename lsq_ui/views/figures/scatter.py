@@ -1,0 +1,99 @@
+"""The data plot: y against x with curves over it, or observed against fitted where there is no one x."""
+
+import numpy as np
+
+import lsq_core as lsq
+from lsq_core.common import Array
+from lsq_ui.text import number
+from lsq_ui.views.context import Context
+from lsq_ui.views.figures.description import Axis, Figure, Trace, line, markers, padded, pieces
+
+_MOST_ERROR_BARS = 500
+
+
+def marker_size(count: int) -> float:
+    return 8 if count <= 100 else 6 if count <= 500 else 4
+
+
+def row_markers(context: Context, x: Array, y: Array, shown: np.ndarray, name: str = "") -> Trace:
+    """One marker a shown row. Each knows its row in the table, for gestures."""
+    rows = context.study.selected.rows[shown]
+    return markers(x[shown], y[shown], "data", name, size=marker_size(len(shown)), table_rows=rows)
+
+
+def sample_label(shown: int, n: int) -> str:
+    return f"{shown:,} of {n:,} rows, extremes kept" if shown < n else ""
+
+
+class Scatter:
+    """Collects traces. Where the model has no one x, curves are left out."""
+
+    def __init__(self, context: Context, with_truth: bool = True, hold: Array | None = None) -> None:
+        study = context.study
+        self.context, self.study, selected = context, study, study.selected
+        shown, y = study.shown, selected.y.values
+        if study.has_curve:
+            self.x, x_title = selected.x[0].values, selected.x[0].label
+        else:
+            self.x, x_title = y - study.fit.residuals, f"fitted {selected.y.name}"
+        self.points = row_markers(context, self.x, y, shown, sample_label(len(shown), len(y)))
+        self.under: list[Trace] = []
+        self.over: list[Trace] = []
+        x_extent, y_extent = [self.points["x"]], [self.points["y"]]
+        if hold is not None:
+            x_extent.append(hold[0])
+            y_extent.append(hold[1])
+        if selected.weight and study.selection.weight_is_error and len(y) <= _MOST_ERROR_BARS:
+            bars = y[:, None] + selected.weight.values[:, None] * [-1, 1]
+            self.under.append(
+                line(pieces(np.c_[self.x, self.x]), pieces(bars), "data", "Error bars", width=1.2)
+            )
+            y_extent.append(bars)
+        if study.edited.any():
+            edited = study.edited
+            self.under.append(markers(self.x[edited], y[edited], "edited", "Edited", size=15))
+        wanted = [padded(*x_extent), padded(*y_extent, share=0.1)]
+        x_range, y_range = context.frame("scatter", wanted)
+        self.x_axis, self.y_axis = Axis(x_title, x_range), Axis(selected.y.label, y_range)
+        is_straight = (
+            isinstance(study.model, lsq.Line) and study.scene.truth == "line" and not study.scene.bend
+        )
+        self.along = np.linspace(*x_range, 2 if is_straight else 200)
+        if not study.has_curve:
+            self.under.append(line(x_range, x_range, "fit", "Observed = fitted"))
+        elif with_truth and (truth := study.true_curve(self.along)) is not None:
+            self.under.append(line(self.along, self.clipped(truth), "truth", "Truth"))
+
+    def clipped(self, y: Array) -> Array:
+        """Far off the plot a curve's height no longer matters, but would cost it its precision."""
+        if y.shape[-1] == 2:
+            return np.clip(y, -1e150, 1e150)
+        low, high = self.y_axis.range
+        return np.clip(y, low - 5 * (high - low), high + 5 * (high - low))
+
+    def heights(self, values: Array, problem: lsq.Problem | None = None) -> Array:
+        with np.errstate(all="ignore"):
+            return self.clipped((problem or self.study.problem).predict(values, [self.along]))
+
+    def add_curve(self, values: Array, role: str, name: str, problem: lsq.Problem | None = None) -> None:
+        if self.study.has_curve and (role == "fit" or not self.study.fit.is_fragile):
+            self.over.append(line(self.along, self.heights(values, problem), role, name))
+
+    def add_fit(self) -> "Scatter":
+        """The best fit, and beside a robust one the least-squares fit."""
+        study = self.study
+        if not study.problem.is_squares and study.squares_fit:
+            self.add_curve(study.squares_fit.values, "other", "Least squares")
+        self.add_curve(study.fit.values, "fit", study.fit_name)
+        return self
+
+    def figure(self, gesture: str = "") -> Figure:
+        traces = [*self.under, self.points, *self.over]
+        named = ", ".join(trace["name"] for trace in traces if trace["name"])
+        x, y = self.points["x"], self.points["y"]
+        alt = f"{self.y_axis.title} against {self.x_axis.title}: {len(x):,} points"
+        if len(x):
+            alt += f", x from {number(x.min())} to {number(x.max())}"
+            alt += f", y from {number(y.min())} to {number(y.max())}"
+        alt += f". Also shown: {named}." if named else "."
+        return Figure("scatter", "Data", alt, self.x_axis, self.y_axis, traces, gesture=gesture)

@@ -1,0 +1,41 @@
+"""What a tab asks: a scene's link, edits to it, and the keys to its file."""
+
+from typing import Annotated, Self
+
+from pydantic import BaseModel, ConfigDict, Field, FiniteFloat, model_validator
+
+from lsq_ui.scene.links import read_link
+from lsq_ui.study.library import Keys, Library, Loan
+from lsq_ui.views.context import Context
+
+Key = Annotated[str, Field(max_length=100)]
+Texts = Annotated[list[Annotated[str, Field(max_length=5_000)]], Field(max_length=100)]
+Window = Annotated[list[tuple[FiniteFloat, FiniteFloat]], Field(max_length=2)]
+
+
+class Question(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    link: Annotated[str, Field(max_length=300_000)] = ""
+    edits: Annotated[list[tuple[Key, Texts]], Field(max_length=50)] = []
+    moving: bool = False
+    frames: Annotated[dict[Key, Window], Field(max_length=50)] = {}
+    upload: Key = ""
+    shared: Key = ""
+
+    @model_validator(mode="after")
+    def _drop_empty_frames(self) -> Self:
+        """Frames are only a wish to keep the axes still, so an unusable one is no error."""
+        self.frames = {
+            name: window
+            for name, window in self.frames.items()
+            if all(1e-14 * abs(low) + 1e-250 < high - low and max(-low, high) < 1e140 for low, high in window)
+        }
+        return self
+
+    def open(self, library: Library, patient: bool = False) -> tuple[Context, list[str]]:
+        """The link's scene, and what was ignored in reading it."""
+        scene, ignored = read_link(self.link)
+        return Context(
+            scene, Loan(library, Keys(self.upload, self.shared)), self.moving, patient, self.frames
+        ), ignored

@@ -1,0 +1,52 @@
+"""A scene's view, whichever its step."""
+
+from contextlib import suppress
+
+from lsq_core import InputError
+from lsq_ui.scene.kinds import number_text
+from lsq_ui.text import edits_json, render
+from lsq_ui.views.context import Area, Context, Reading, View
+from lsq_ui.views.figures.scatter import Scatter
+from lsq_ui.views.steps import STEPS
+from lsq_ui.views.steps.readings import fit_readings
+from lsq_ui.views.steps.solve import file_preview
+
+
+def view_of(context: Context) -> tuple[View, str]:
+    """The step's view; or, with the refusal, whatever can still be shown."""
+    try:
+        view = STEPS[context.scene.step].show(context)
+        if origin := context.study.problem.origin:
+            view.readings.append(Reading("", "x is measured from", number_text(origin).replace("-", "−")))
+        if context.study.fit.is_fragile:
+            view.warning = render(
+                "page.html", "fragile", context.study.can_centre and context.scene.centre != "scale"
+            )
+        return view, ""
+    except InputError as error:
+        refusal = str(error)
+    view = View(
+        None, Area(html=render("page.html", "refusal", refusal, _ways_out(context))), Area(), [], tall=True
+    )
+    with suppress(InputError):
+        if context.study.source.table and context.scene.step == "solve":
+            view.side.html += file_preview(context)
+        scatter = Scatter(context)
+        with suppress(InputError):
+            scatter.add_fit()
+            view.readings = fit_readings(context.study)
+        view.scatter = scatter.figure()
+    return view, refusal
+
+
+def _ways_out(context: Context) -> dict[str, str]:
+    """By label, the edits that undo a choice which may lie behind a refusal."""
+    scene, ways = context.scene, {}
+    if scene.left_out:
+        ways["Put back what was left out"] = edits_json(left_out="auto")
+    if scene.initial:
+        ways["Automatic start"] = edits_json(initial="auto")
+    with suppress(InputError):
+        if scene.loss != "squares" and context.study.squares_fit:
+            ways["Use squares"] = edits_json(loss="squares")
+    return ways

@@ -1,0 +1,163 @@
+"""The Data and Model controls, and those that several steps share."""
+
+from contextlib import suppress
+
+from lsq_core import Formula, InputError
+from lsq_core.curves import CURVES
+from lsq_ui.scene.examples import EXAMPLES
+from lsq_ui.scene.models import MODELS
+from lsq_ui.scene.settings import UPLOAD, Scene
+from lsq_ui.study.study import Source, Study, true_values
+from lsq_ui.text import count
+from lsq_ui.views.context import Context
+from lsq_ui.views.controls import (
+    Button,
+    Control,
+    boxes,
+    button,
+    buttons,
+    flag,
+    menu,
+    segments,
+    sliders,
+    text_box,
+    track_over,
+)
+
+_ROW_COUNTS = (*range(3, 60), *range(60, 200, 5), *range(200, 500, 20), *range(500, 2_001, 50))
+_FLAW_TRACKS = {"fan": (0, 8, 0.05), "tails": (0, 1, 0.01), "bend": (-6, 6, 0.05), "outlier": (-20, 20, 0.1)}
+Sections = tuple[list[Control], list[Control]]  # those always shown, and those under "More"
+
+
+def is_simulated(scene: Scene) -> bool:
+    return scene.data in EXAMPLES and EXAMPLES[scene.data].load is None
+
+
+def data_controls(context: Context) -> Sections:
+    scene = context.scene
+    sources = {name: example.label for name, example in EXAMPLES.items()}
+    if scene.data == UPLOAD or context.loan.keys.upload:
+        sources[UPLOAD] = "Your file"
+    shown: list[Control] = []
+    folded: list[Control] = []
+    if is_simulated(scene):
+        shown, folded = _simulation_controls(scene)
+    else:
+        with suppress(InputError):  # with no table there is nothing to choose from
+            shown, folded = _column_controls(scene, context.study.source, is_own=not context.loan.keys.shared)
+    if scene.edits and scene.step != "guess":
+        shown.append(buttons("edits", button("Reset the edited points", edits="")))
+    return [menu(scene, "data", sources), *shown], folded
+
+
+def _simulation_controls(scene: Scene) -> Sections:
+    tracks = EXAMPLES[scene.data].tracks
+    if curve := CURVES.get(scene.truth):
+        names = [f"True {name}" for name in curve.parameters]
+        truth = [sliders("true_values", true_values(scene), [*map(track_over, curve.truth_ranges)], names)]
+        noise, (low, high) = track_over((0, 4 * curve.sigma)), curve.x_range
+    else:
+        truth = [sliders(name, [getattr(scene, name)], [tracks[name]]) for name in ("intercept", "slope")]
+        noise, (low, high) = tracks["noise"], (0, 25)
+    shown = [
+        boxes("n", [scene.n], stops=_ROW_COUNTS),
+        *truth,
+        sliders("noise", [scene.noise], [noise]),
+        boxes("seed", [scene.seed], buttons=(button("New sample", new_sample=""),)),
+    ]
+    x_track = track_over((2 * low - high, 2 * high - low))
+    folded = [
+        sliders("x_range", scene.x_range, [x_track] * 2, ("x from", "x to")),
+        segments(scene, "spacing"),
+        menu(scene, "truth"),
+        *(sliders(name, [getattr(scene, name)], [track]) for name, track in _FLAW_TRACKS.items()),
+    ]
+    return shown, folded
+
+
+def _column_controls(scene: Scene, source: Source, is_own: bool) -> Sections:
+    numeric = {name: name for name in source.numeric}
+    groups = {name: name for name in source.categories}
+    takes_several = len(scene.x) > 1
+    predictors = numeric | groups
+    shown = [menu(scene, "x", predictors, scene.x[0]), menu(scene, "y", numeric)]
+    folded = [menu(scene, "x_as"), menu(scene, "y_as")]
+    unused = [(name, name) for name in predictors if name not in (*scene.x, scene.y)]
+    another = Control("toggle_x", "menu", ("Add a predictor",), ("",), (("", "Choose…"), *unused))
+    if takes_several:
+        checks = tuple(
+            button(f"x{k}: {name}", on=True, toggle_x=name) for k, name in enumerate(scene.x, start=1)
+        )
+        shown[:1] = [Control("x", "checks", ("Predictors",), buttons=checks), another]
+    elif unused:
+        folded.append(another)
+    if groups:
+        shown.append(menu(scene, "group", {"": "All rows"} | groups))
+    if scene.group in groups:
+        shown.append(menu(scene, "keep", {name: name for name in source.categories[scene.group]}))
+    if len(numeric) > 2 or scene.weight:
+        shown.append(menu(scene, "weight", {"": "None"} | numeric))
+    if scene.weight:
+        shown.append(segments(scene, "weight_as"))
+    shown.append(flag(scene, "complete"))
+    row = [button("Swap x and y", disabled=takes_several or scene.x[0] not in numeric, swap="")]
+    if scene.data == UPLOAD:
+        row += [
+            button("Preview", step="solve", tab="file"),
+            *[Button("Remove", command="remove-file")] * is_own,
+        ]
+    shown.append(buttons("columns", *row))
+    return shown, folded
+
+
+def model_controls(context: Context) -> Sections:
+    scene = context.scene
+    shaping = MODELS[scene.model].settings
+    shown, folded = [menu(scene, "model")], [segments(scene, "loss")]
+    if "degree" in shaping:
+        shown.append(sliders("degree", [scene.degree], [(1, 10, 1)]))
+    if "origin" in shaping:
+        (shown if scene.origin else folded).append(flag(scene, "origin"))
+    if "formula" in shaping:
+        shown.append(text_box(scene, "formula"))
+    with suppress(InputError):
+        study = context.study
+        if study.is_editable:
+            folded.append(buttons("why-squares", button("Add an outlier", add_outlier="")))
+        if isinstance(study.model, Formula):
+            (shown if "initial" in shaping else folded).append(_start_boxes(study))
+            if study.initial:  # never folded away, since it decides the result
+                shown.append(buttons("automatic-start", button("Automatic start", initial="auto")))
+    return shown, folded
+
+
+def _start_boxes(study: Study) -> Control:
+    names = study.squares_problem.names
+    try:
+        values = study.initial or [float(f"{value:.4g}") for value in study.start]
+    except InputError:  # the search found none, which is when the boxes are needed most
+        values = [1.0] * len(names)
+    return boxes("initial", values, [f"Start {name}" for name in names])
+
+
+def surface_controls(context: Context, with_others: bool = True) -> list[Control]:
+    """Which pair is on the surface, and what the other parameters do meanwhile."""
+    scene, names = context.scene, context.study.squares_problem.names
+    if len(names) <= 2:
+        return []
+    options = {name: name for name in names}
+    across, up = (names[k] for k in context.pair)
+    pair = [menu(scene, "across", options, value=across), menu(scene, "up", options, value=up)]
+    return [*pair, segments(scene, "others")] if with_others else pair
+
+
+def put_back_controls(scene: Scene) -> list[Control]:
+    """For every step, and even for one that has nothing to show without those rows."""
+    if not scene.left_out:
+        return []
+    put_back = button(f"Put back {count(len(scene.left_out), 'row')} left out", left_out="auto")
+    return [buttons("left_out", put_back, main=True)]
+
+
+def centring_controls(context: Context) -> list[Control]:
+    return [segments(context.scene, "centre", main=True)] if context.study.can_centre else []

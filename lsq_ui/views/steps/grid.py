@@ -1,0 +1,241 @@
+"""Grid: try every combination, see the basin, and search again closer in."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import chain
+
+import numpy as np
+
+import lsq_core as lsq
+from lsq_core.common import Range
+from lsq_core.search import windows
+from lsq_core.search.grid import MAX_AXES, MAX_CELLS, MAX_EVALUATIONS
+from lsq_ui.scene.changes import changed
+from lsq_ui.scene.kinds import Numbers
+from lsq_ui.scene.settings import MAX_PASSES, Scene, lapsing_defaults
+from lsq_ui.text import count, height_name, number, render
+from lsq_ui.views.context import Area, Context, View
+from lsq_ui.views.controls import Control, boxes, button, buttons, flag, menu
+from lsq_ui.views.figures.description import Figure, spot
+from lsq_ui.views.figures.prepared import prepare
+from lsq_ui.views.figures.profiles import MOST_PROFILES, cloud_profiles, profile_figure, refitted_profile
+from lsq_ui.views.figures.scatter import Scatter
+from lsq_ui.views.figures.surface import Surface
+from lsq_ui.views.sidebar import centring_controls, surface_controls
+from lsq_ui.views.steps.readings import fit_readings, reading
+
+_USUAL_POINTS = {1: 200, 2: 200, 3: 50, 4: 20}
+_USUAL_EVALUATIONS = 3e8
+_RESOLUTIONS = (*range(2, 30), *range(30, 100, 5), *range(100, 300, 10), *range(300, 1_001, 50))
+_ZOOMS = tuple(round(1 + lead * 10.0**power, 6) for power in range(-4, 1) for lead in (1, 1.5, 2, 3, 4, 5, 7))
+
+
+def flat(window: Sequence[Range]) -> tuple[float, ...]:
+    return tuple(map(float, chain(*window)))
+
+
+def _ranges(numbers: Sequence[float]) -> list[Range]:
+    return list(zip(numbers[::2], numbers[1::2], strict=True))
+
+
+def varied(context: Context) -> list[int]:
+    return context.order[: max(context.scene.span, 2)]
+
+
+def points(context: Context) -> int:
+    over = varied(context)
+    usual = context.affordable(_USUAL_POINTS[len(over)], over, context.scene.others, _USUAL_EVALUATIONS)
+    return context.scene.points or usual
+
+
+def window(context: Context) -> list[Range]:
+    """The ranges that were set, and round ones for any axis that has none."""
+    over, given = varied(context), _ranges(context.scene.window)
+    if len(given) >= len(over):
+        return given[: len(over)]
+    return given + windows.first_window(context.study.fit, over, points(context))[len(given) :]
+
+
+def search(context: Context, ranges: Sequence[Range] | None = None) -> lsq.Grid:
+    over, others, side = varied(context), context.scene.others, points(context)
+    if side ** len(over) > MAX_CELLS or context.cost(side, over, others) > MAX_EVALUATIONS:
+        # Past a limit: let the core refuse at once, in place of showing a coarse picture first.
+        return lsq.grid_search(context.study.problem, window(context), side, over, others)
+    return context.grid(ranges or window(context), side, over, others)
+
+
+def _example_window(scene: Scene) -> tuple[float, ...]:
+    usual = lapsing_defaults(scene)
+    return usual["window"] if (scene.across, scene.up) == (usual["across"], usual["up"]) else ()
+
+
+def _holds_minimum(context: Context) -> bool:
+    return windows.contains(window(context), context.study.fit.values[varied(context)])
+
+
+def _dwarfs_basin(context: Context) -> bool:
+    return windows.is_far_wider(window(context), context.study.fit, varied(context))
+
+
+def _fresh_window(context: Context) -> Scene:
+    """With the example's own window while that still suits, and else the automatic one."""
+    scene = replace(context.scene, window=_example_window(context.scene), passes=())
+    return scene if _holds_minimum(context.at(scene)) else replace(scene, window=())
+
+
+def follow_data(before: Context, scene: Scene) -> Scene:
+    """The window holds still while the data change, until the minimum leaves it or shrinks to a speck."""
+    if not scene.window and scene.step == "grid":
+        scene = replace(scene, window=flat(window(before)))
+    if not scene.window or before.moving:
+        return scene
+    after = before.at(scene)
+    # A window that was wide already was made so on purpose.
+    if not _holds_minimum(after) or (_dwarfs_basin(after) and not _dwarfs_basin(before)):
+        return _fresh_window(after)
+    return scene
+
+
+def _zoom(context: Context) -> float:
+    return context.scene.scale or windows.default_zoom(context.study.fit)
+
+
+def _other_profiles(context: Context, grid: lsq.Grid, heights: Range) -> list[Figure]:
+    """For parameters that have no axis, and so no cloud."""
+    fit, others = context.study.fit, [k for k in context.order[:MOST_PROFILES] if k not in grid.over]
+    top = fit.ssq * _zoom(context) if not fit.is_perfect else heights[1]
+    figures = []
+    for k in others:
+        (span,) = context.frame(f"profile {k}", windows.first_window(fit, [k]), [(fit.values[k],) * 2])
+        traces = [refitted_profile(context, k, span, top), spot(fit.values[k], fit.ssq, "fit", size=10)]
+        y_range = fit.ssq - 0.07 * (top - fit.ssq), top
+        figures.append(profile_figure(fit.problem, k, span, y_range, traces, "The others are re-fitted."))
+    return figures
+
+
+def _passes(context: Context, grid: lsq.Grid) -> list[tuple[lsq.Grid, float]]:
+    ranges, size = _ranges(context.scene.passes), len(grid.over)
+    earlier = [
+        search(context, ranges[first : first + size]) for first in range(0, len(ranges) - size + 1, size)
+    ]
+    return [(each, windows.correct_digits(each.values, context.study.fit)) for each in [*earlier, grid]]
+
+
+def _notice(context: Context, grid: lsq.Grid, standing: str) -> str:
+    study, problem = context.study, grid.problem
+    text = f"The best of {count(grid.rise.size, 'cell')} is "
+    gap = 0 if standing == "exact" else max(grid.ssq - study.fit.ssq, 0)
+    text += f"{number(gap, 2)} above the fit’s {height_name(problem)}." if gap else "as low as the fit."
+    if gap > study.fit.ssq > 0 and problem.p > 2 and study.can_centre and not study.selection.centre:
+        return f"{text} The valley is thinner than the cells; centring x often widens it."
+    if grid.bowl and len(grid.over) == 2 and problem.is_line:
+        tilt = float(np.prod(grid.bowl.factor[0]) / np.prod(np.linalg.norm(grid.bowl.factor, axis=0)))
+        if abs(tilt) > 0.3:
+            return (
+                f"{text} The valley tilts: a higher intercept is offset by "
+                f"a {'lower' if tilt > 0 else 'higher'} slope."
+            )
+        return f"{text} With x near zero on average, the valley has little or no tilt."
+    return text
+
+
+def show(context: Context) -> View:
+    scene, study = context.scene, context.study
+    grid, fit = search(context), study.fit
+    scatter, surface = Scatter(context), Surface(context, grid)
+    scatter.add_curve(grid.values, "cell", "Best cell")
+    scatter.add_fit()
+    surface.mark(grid.values, "cell", "Best cell", grid.ssq, size=16)
+    surface.mark_landmarks()
+    profiles = cloud_profiles(context, grid, None if scene.unzoomed or fit.is_perfect else _zoom(context))
+    profiles += _other_profiles(context, grid, profiles[0].y.range)
+
+    warning, standing = "", windows.standing(grid, fit)
+    if standing == "lower":
+        warning = render("grid.html", "lower_basin")
+    elif standing == "outside":
+        warning = render("grid.html", "widen", "The minimum lies outside this window.")
+    elif grid.on_edge:
+        warning = render("grid.html", "widen", "The best cell is on the window’s edge.")
+    return View(
+        scatter.figure(),
+        Area([surface.figure("search")]),
+        Area(profiles, render("grid.html", "passes", _passes(context, grid)) if scene.passes else ""),
+        [
+            reading(
+                study, "cell", "Coarse cell" if context.is_coarse else "Best cell", grid.values, grid.ssq
+            ),
+            *fit_readings(study),
+        ],
+        _notice(context, grid, standing),
+        "Change the points a side, and see whether a cell still lands on the minimum."
+        if standing == "exact"
+        else "Press Refine, or drag a box on the surface, and count the digits gained.",
+        warning,
+        replay=lambda: {"prepared": prepare(scatter, surface), "player": "grid"},
+    )
+
+
+def controls(context: Context) -> list[Control]:
+    scene, problem = context.scene, context.study.problem
+    over, side = varied(context), points(context)
+    made = surface_controls(context, with_others=len(over) < problem.p)
+    if problem.p > 2:
+        spans = {
+            str(span): f"{span}: {(side if span == len(over) else _USUAL_POINTS[span]) ** span:,} cells"
+            for span in range(2, min(problem.p, MAX_AXES) + 1)
+        }
+        made.append(menu(scene, "span", spans, str(len(over))))
+    row = [
+        button("Refine", primary=True, refine=""),
+        button("Reset", reset_window=""),
+        button("Polish", polish=""),
+    ]
+    zooming = [boxes("scale", [_zoom(context)], stops=_ZOOMS), flag(scene, "unzoomed")]
+    return [
+        *made,
+        boxes("window", flat(window(context)), [problem.names[k] for k in over]),
+        boxes(
+            "points", [side], stops=tuple(n for n in _RESOLUTIONS if n ** len(over) <= MAX_CELLS), main=True
+        ),
+        *([] if context.study.fit.is_perfect else zooming),  # a multiple of 0 is no zoom
+        buttons("search", *row, main=True),
+        *centring_controls(context),
+    ]
+
+
+def _next_pass(context: Context, ranges: Sequence[Range]) -> Scene:
+    current = flat(window(context))
+    passes = (*context.scene.passes, *current)[-len(current) * MAX_PASSES :]
+    return replace(context.scene, window=flat(ranges), passes=passes)
+
+
+def _zoom_to(context: Context, texts: list[str]) -> Scene:
+    """A dragged box. Its first number says which axis its ranges begin at."""
+    first, box = Numbers(1, 1).parse(texts[:1]), Numbers(4, 2, ranges=True).parse(texts[1:])
+    ranges = window(context)
+    for axis, span in zip(range(max(int(first[0]), 0), len(ranges)), _ranges(box), strict=False):
+        ranges[axis] = windows.round_outward(*span)
+    return _next_pass(context, ranges)
+
+
+def _from_best_cell(context: Context) -> tuple[float, ...]:
+    return tuple(float(f"{value:.8g}") for value in _finished(context).values)
+
+
+def _finished(context: Context) -> lsq.Grid:
+    return search(replace(context, patient=True))
+
+
+actions = {
+    "refine": lambda context, _: _next_pass(
+        context, windows.refined_window(_finished(context), context.study.fit)
+    ),
+    "widen": lambda context, _: changed(
+        context.scene, window=flat(windows.widened_window(search(context), context.study.fit))
+    ),
+    "zoom_to": _zoom_to,
+    "reset_window": lambda context, _: _fresh_window(context),
+    "polish": lambda context, _: changed(context.scene, step="optimize", start=_from_best_cell(context)),
+    "refit_from_cell": lambda context, _: changed(context.scene, initial=_from_best_cell(context)),
+}
