@@ -13,11 +13,11 @@ from lsq_core.search.optimizers import METHODS
 from lsq_ui.export.script_data import true_curve
 from lsq_ui.scene.links import SHARE_KEY
 from lsq_ui.scene.models import MODELS
-from lsq_ui.text import render
+from lsq_ui.text.markup import render
 from lsq_ui.views.context import Context
 from lsq_ui.views.question import Question
+from lsq_ui.views.readings import fit_readings, reading
 from lsq_ui.views.steps import grid, optimize
-from lsq_ui.views.steps.readings import fit_readings, reading
 from lsq_ui.views.steps.uncertainty import require_inference
 
 _WEB_ADDRESS = re.compile(r"https?://\S+", re.IGNORECASE)

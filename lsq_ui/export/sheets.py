@@ -12,7 +12,7 @@ from pyarrow import csv
 from lsq_core.common import blocks
 from lsq_core.data.columns import Column
 from lsq_core.inference.profiles import crossings
-from lsq_ui.text import height_name
+from lsq_ui.text.equations import height_name
 from lsq_ui.views.context import Context
 from lsq_ui.views.steps import grid
 

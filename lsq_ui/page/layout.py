@@ -9,7 +9,7 @@ from lsq_ui.config import Config
 from lsq_ui.page.widgets import attributes
 from lsq_ui.scene.settings import STEP_LABELS
 from lsq_ui.scene.tours import Tours
-from lsq_ui.text import edits_json
+from lsq_ui.text.markup import edits_json
 
 TITLE = "Least Squares Explorer"
 _KEYS = {

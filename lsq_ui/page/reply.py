@@ -6,19 +6,21 @@ from typing import Any
 from lsq_core import InputError
 from lsq_ui.page import widgets
 from lsq_ui.scene.links import write_link
-from lsq_ui.scene.settings import STEP_LABELS, Reach
+from lsq_ui.scene.settings import STEP_LABELS, Disturbance
 from lsq_ui.scene.tours import Tours
-from lsq_ui.study.library import Library
-from lsq_ui.text import baselines, render
-from lsq_ui.views.context import Area, Context
-from lsq_ui.views.edits import apply_edit, disturbance
+from lsq_ui.study.resources import Resources
+from lsq_ui.text.equations import baselines
+from lsq_ui.text.markup import render
+from lsq_ui.views.actions import apply_edit, disturbance
+from lsq_ui.views.context import Context
 from lsq_ui.views.question import Question
-from lsq_ui.views.showing import view_of
+from lsq_ui.views.scene_view import view_of
 from lsq_ui.views.sidebar import data_controls, model_controls, put_back_controls
+from lsq_ui.views.step import Area
 from lsq_ui.views.steps import STEPS
 
 
-def answer(question: Question, library: Library, tours: Tours, patient: bool = False) -> dict[str, Any]:
+def answer(question: Question, library: Resources, tours: Tours, patient: bool = False) -> dict[str, Any]:
     context, ignored = question.open(library, patient)
     try:
         context, problems = _edited(context, question.edits)
@@ -42,7 +44,7 @@ def answer(question: Question, library: Library, tours: Tours, patient: bool = F
             "notice": render("page.html", "notice", view, tours.stop(context.scene)),
             "frames": context.frames,
             "coarse": context.is_coarse,
-            "retry": bool(context.loan.outage),
+            "retry": bool(context.finder.outage),
         }
         if not question.moving:
             reply |= {"controls": _controls(context), "credit": _credit(context)}
@@ -51,7 +53,7 @@ def answer(question: Question, library: Library, tours: Tours, patient: bool = F
         return reply
     finally:
         if not question.moving:  # states that a drag passes through are not asked for again
-            context.loan.keep_studies()
+            context.finder.keep_studies()
 
 
 def _edited(context: Context, edits: list[tuple[str, list[str]]]) -> tuple[Context, dict[str, str]]:
@@ -63,7 +65,7 @@ def _edited(context: Context, edits: list[tuple[str, list[str]]]) -> tuple[Conte
             problems[name] = str(refusal)
             continue
         before, context = context.scene, context.at(scene)
-        if disturbance(before, scene) is Reach.MEANING or (before.across, before.up) != (
+        if disturbance(before, scene) is Disturbance.MEANING or (before.across, before.up) != (
             scene.across,
             scene.up,
         ):

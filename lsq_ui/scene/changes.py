@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import Any
 
 from lsq_core.curves import CURVES
-from lsq_ui.scene.settings import OPENING, SETTINGS, Reach, Scene, lapsing_defaults
+from lsq_ui.scene.settings import OPENING, SETTINGS, Disturbance, Scene, lapsing_defaults
 
 _SIMULATION = ("true_values", "x_range", "noise")
 # After these a row is another row, or stands on other axes.
@@ -34,11 +34,11 @@ def changed(scene: Scene, **values: Any) -> Scene:
         follow |= {"window": (), "passes": (), "points": None}
     if values.keys() & {"window", "points", "others"}:
         follow["passes"] = ()
-    reaches = {SETTINGS[name].reach for name in values}
-    if Reach.NUMBERS in reaches:
+    disturbances = {SETTINGS[name].disturbance for name in values}
+    if Disturbance.NUMBERS in disturbances:
         follow["passes"] = ()
     new = replace(new, **follow | values)
-    return replace(new, **lapsing_defaults(new)) if Reach.MEANING in reaches else new
+    return replace(new, **lapsing_defaults(new)) if Disturbance.MEANING in disturbances else new
 
 
 def _simulation_suiting(truth: str, opening: Scene) -> dict[str, Any]:

@@ -2,20 +2,28 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import Protocol
 
 from lsq_core import Formula, Line, Polynomial
 from lsq_core.curves import CURVES
 from lsq_core.problem import Model
 
-if TYPE_CHECKING:
-    from lsq_ui.scene.settings import Scene
+
+class ModelSettings(Protocol):
+    """The settings of a scene that shape its model."""
+
+    @property
+    def origin(self) -> bool: ...
+    @property
+    def degree(self) -> int: ...
+    @property
+    def formula(self) -> str: ...
 
 
 @dataclass(frozen=True)
 class ModelEntry:
     label: str
-    build: Callable[["Scene"], Model]
+    build: Callable[[ModelSettings], Model]
     settings: tuple[str, ...] = ()  # those that shape it, and so get a control
 
 

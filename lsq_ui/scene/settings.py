@@ -31,7 +31,7 @@ STEP_LABELS = {
 }
 
 
-class Reach(Enum):
+class Disturbance(Enum):
     """How much a change to a setting disturbs."""
 
     MEANING = 1  # the parameters mean something else, so windows, starts and guesses lapse
@@ -43,7 +43,7 @@ class Reach(Enum):
 class Setting:
     label: str
     kind: Kind
-    reach: Reach
+    disturbance: Disturbance
     lapses: bool  # it holds parameters' names, or numbers in their units
     in_fragment: bool  # it may be long, and a server never sees the fragment of an address
 
@@ -52,14 +52,14 @@ def _setting(
     default: Any,
     label: str,
     kind: Kind,
-    reach: Reach = Reach.VIEW,
+    disturbance: Disturbance = Disturbance.VIEW,
     lapses: bool = False,
     fragment: bool = False,
 ) -> Any:
-    return field(default=default, metadata={"setting": Setting(label, kind, reach, lapses, fragment)})
+    return field(default=default, metadata={"setting": Setting(label, kind, disturbance, lapses, fragment)})
 
 
-MEANING, NUMBERS = Reach.MEANING, Reach.NUMBERS
+MEANING, NUMBERS = Disturbance.MEANING, Disturbance.NUMBERS
 _MODERATE = Number(-1e12, 1e12)
 _TRANSFORM = Choice({"none": "as it is"} | {name: transform.label for name, transform in TRANSFORMS.items()})
 _SOURCES = Choice({name: example.label for name, example in EXAMPLES.items()} | {UPLOAD: "Your file"})
@@ -173,11 +173,11 @@ class Scene:
 
 
 SETTINGS: dict[str, Setting] = {each.name: each.metadata["setting"] for each in fields(Scene)}
-FITTED = tuple(name for name, setting in SETTINGS.items() if setting.reach is not Reach.VIEW)
+FITTED = tuple(name for name, setting in SETTINGS.items() if setting.disturbance is not Disturbance.VIEW)
 OPENING = {name: Scene(data=name, **example.settings) for name, example in EXAMPLES.items()} | {
     UPLOAD: Scene(data=UPLOAD)
 }
-_MEANINGS = [name for name, setting in SETTINGS.items() if setting.reach is Reach.MEANING]
+_MEANINGS = [name for name, setting in SETTINGS.items() if setting.disturbance is Disturbance.MEANING]
 _LAPSED = {name: getattr(Scene, name) for name, setting in SETTINGS.items() if setting.lapses}
 
 

@@ -26,7 +26,7 @@ from lsq_ui.server.export_routes import export_routes
 from lsq_ui.server.handover import Handover
 from lsq_ui.server.routes import add_refusals, view_routes
 from lsq_ui.server.upload_routes import upload_routes
-from lsq_ui.study.library import Library
+from lsq_ui.study.resources import Resources
 from lsq_ui.views.question import Question
 
 _MAX_BODY_BYTES = 1_000_000  # uploads and the report raise it for themselves
@@ -45,7 +45,7 @@ def create_app(config: Config | None = None, handover: Handover | None = None) -
     # Arrow's own allocator keeps, for each thread, the memory of the largest file that it has read.
     pa.set_memory_pool(pa.system_memory_pool())
     mimetypes.add_type("text/javascript", ".js")  # Windows' registry may say otherwise
-    library, tours, pacer = Library(config), Tours(config.tours_dir), Pacer(config.max_seconds)
+    library, tours, pacer = Resources(config), Tours(config.tours_dir), Pacer(config.max_seconds)
     server = Flask(__name__, static_folder=None)
     server.config["MAX_CONTENT_LENGTH"] = _MAX_BODY_BYTES
     assets = serving.assets_address()
@@ -138,7 +138,7 @@ def _guard_callbacks(app: Dash) -> None:
             abort(400)
 
 
-def _sweep_regularly(server: Flask, library: Library) -> None:
+def _sweep_regularly(server: Flask, library: Resources) -> None:
     """Expired files leave the disk even if no one asks for them again."""
 
     def sweep() -> None:
@@ -153,7 +153,7 @@ def _sweep_regularly(server: Flask, library: Library) -> None:
     server.before_request(cache(lambda: threading.Thread(target=sweep, daemon=True).start()))
 
 
-def _warm_up(app: Dash, library: Library, tours: Tours) -> None:
+def _warm_up(app: Dash, library: Resources, tours: Tours) -> None:
     """Lazy imports and templates load now, and not in a race between the first requests."""
     for step in STEP_LABELS:
         answer(Question(link=f"?step={step}"), library, tours)

@@ -17,7 +17,7 @@ from lsq_ui.export.report import ReportQuestion, report
 from lsq_ui.export.scripts import script
 from lsq_ui.pacing import CLIENT_LEFT, Pacer, TooSlow
 from lsq_ui.server.routes import json_line, streamed
-from lsq_ui.study.library import Library
+from lsq_ui.study.resources import Resources
 from lsq_ui.uploads.store import StoreUnavailable
 from lsq_ui.views.context import Context
 from lsq_ui.views.question import Question
@@ -49,7 +49,7 @@ KINDS = {
 }
 
 
-def export_routes(library: Library, pacer: Pacer) -> Blueprint:
+def export_routes(library: Resources, pacer: Pacer) -> Blueprint:
     routes = Blueprint("export", __name__, url_prefix="export")
 
     @routes.post(f"/<any({', '.join(KINDS)}):name>")
@@ -63,7 +63,7 @@ def export_routes(library: Library, pacer: Pacer) -> Blueprint:
             try:
                 return _spooled(kind.write(context, question))
             finally:
-                context.loan.keep_studies()
+                context.finder.keep_studies()
 
         with suppress(TooSlow), pacer.allowance():  # a small export need not queue behind a long job
             return _download(kind, write())

@@ -13,7 +13,7 @@ from lsq_core import InputError
 from lsq_ui.pacing import Pacer, TooSlow
 from lsq_ui.page.reply import answer
 from lsq_ui.scene.tours import Tours
-from lsq_ui.study.library import Library
+from lsq_ui.study.resources import Resources
 from lsq_ui.uploads.store import StoreUnavailable
 from lsq_ui.views.question import Question
 
@@ -35,7 +35,7 @@ def streamed(pieces: Iterator[bytes]) -> Response:
     return Response(pieces, mimetype="application/x-ndjson", headers={"X-Accel-Buffering": "no"})
 
 
-def view_routes(library: Library, tours: Tours, pacer: Pacer) -> Blueprint:
+def view_routes(library: Resources, tours: Tours, pacer: Pacer) -> Blueprint:
     routes = Blueprint("view", __name__)
 
     @routes.post("/view")

@@ -12,8 +12,8 @@ from lsq_core import InputError
 from lsq_core.data.reading import CHOICES
 from lsq_ui.config import MEGABYTE
 from lsq_ui.server.handover import Handover, claim
-from lsq_ui.study.library import Library
-from lsq_ui.text import render
+from lsq_ui.study.resources import Resources
+from lsq_ui.text.markup import render
 from lsq_ui.uploads.disk_store import guarded_disk
 from lsq_ui.uploads.keys import record_of
 from lsq_ui.uploads.options import as_text
@@ -32,7 +32,7 @@ def _order() -> Order:
     return Order.model_validate_json(request.get_data())
 
 
-def upload_routes(library: Library, handover: Handover | None) -> Blueprint:
+def upload_routes(library: Resources, handover: Handover | None) -> Blueprint:
     routes, files = Blueprint("upload", __name__, url_prefix="upload"), library.files
 
     def read(order: Order) -> dict[str, Any]:

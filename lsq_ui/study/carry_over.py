@@ -8,7 +8,7 @@ import pandas as pd
 
 from lsq_ui.scene.links import read_link, write_link
 from lsq_ui.scene.settings import FITTED, UPLOAD, Scene, lapsing_defaults
-from lsq_ui.study.study import Source
+from lsq_ui.scene.source import Source
 from lsq_ui.uploads.keys import Tag
 
 _NO_ROWS: dict[str, Any] = {"edits": (), "left_out": (), "row": None}

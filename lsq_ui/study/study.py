@@ -1,54 +1,24 @@
 """A scene's data, problem and fit. Each is worked out when first needed, and may raise InputError."""
 
 from collections import Counter
-from dataclasses import dataclass
 
 import numpy as np
-import pandas as pd
 from numpy.polynomial import Polynomial
 
 import lsq_core as lsq
 from lsq_core.common import Array, lazy
 from lsq_core.curves import CURVES
-from lsq_core.data.selection import Selected, Selection, categories, select
+from lsq_core.data.selection import Selected, Selection, select
 from lsq_core.data.simulation import Simulation
 from lsq_core.inference.comparison import nearest_equivalent
 from lsq_core.inference.diagnostics import Diagnostics, rows_to_show
 from lsq_core.problem import Model
 from lsq_ui.scene.models import MODELS
 from lsq_ui.scene.settings import Scene
+from lsq_ui.scene.source import Source
 from lsq_ui.study.memory import Results
 
 MAX_EDITABLE_ROWS = 500
-
-
-@dataclass(frozen=True)
-class Source:
-    """A table, and where it came from."""
-
-    frame: pd.DataFrame
-    title: str
-    credit: str = ""
-    table: lsq.Table | None = None  # for a file: how it was read
-    expires: float = 0.0
-
-    @lazy
-    def categories(self) -> dict[str, list[str]]:
-        return categories(self.frame)
-
-    @lazy
-    def numeric(self) -> list[str]:
-        return [str(name) for name, kind in self.frame.dtypes.items() if kind.kind in "fiuM"]
-
-    @lazy
-    def dropped(self) -> dict[str, int]:
-        """How many of a file's rows never reached the table, by reason."""
-        return self.table.dropped if self.table else {}
-
-    def row_name(self, row: int) -> str:
-        if row >= len(self.frame):
-            return f"added point {row + 1 - len(self.frame)}"
-        return f"line {self.table.lines[row]}" if self.table else f"row {row + 1}"
 
 
 def true_values(scene: Scene) -> tuple[float, ...]:

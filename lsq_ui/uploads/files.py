@@ -26,7 +26,7 @@ import pyarrow as pa
 import lsq_core as lsq
 from lsq_core.data.reading import AmbiguityError, suggest_axes
 from lsq_ui.config import MEGABYTE, Config
-from lsq_ui.study.study import Source
+from lsq_ui.scene.source import Source
 from lsq_ui.uploads.disk_store import DiskStore
 from lsq_ui.uploads.keys import Tag, expiry_of, new_key, record_of
 from lsq_ui.uploads.options import as_text, from_stored, from_text, with_changes

@@ -1,19 +1,15 @@
-"""What a step is given to work from, and what it hands back."""
+"""What a step is given to work from."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Any
-
-from markupsafe import Markup
 
 import lsq_core as lsq
 from lsq_core.common import Range, lazy
 from lsq_core.search.grid import evaluations
 from lsq_ui.scene.settings import Scene
-from lsq_ui.study.library import Loan
+from lsq_ui.study.finder import StudyFinder
 from lsq_ui.study.study import Study
-from lsq_ui.views.figures.description import Figure
 
 Frames = dict[str, list[Range]]
 # Model evaluations that a surface may take before a coarser one is shown first.
@@ -24,7 +20,7 @@ _AT_REST = 20_000_000
 @dataclass
 class Context:
     scene: Scene
-    loan: Loan
+    finder: StudyFinder
     moving: bool = False  # a drag is under way
     patient: bool = False  # long work is allowed
     held: Frames = field(default_factory=dict)  # the axes now on screen
@@ -33,10 +29,10 @@ class Context:
 
     @lazy
     def study(self) -> Study:
-        return self.loan.study(self.scene)
+        return self.finder.study(self.scene)
 
     def at(self, scene: Scene) -> "Context":
-        return Context(scene, self.loan, self.moving, self.patient, self.held)
+        return Context(scene, self.finder, self.moving, self.patient, self.held)
 
     def frame(self, name: str, wanted: list[Range], subject: Sequence[Range] | None = None) -> list[Range]:
         """Axes hold still in a drag. After it they move only if the subject has left them or shrunk."""
@@ -100,39 +96,3 @@ class Context:
 def _core(wanted: Range) -> Range:
     margin = (wanted[1] - wanted[0]) * 0.04
     return wanted[0] + margin, wanted[1] - margin
-
-
-@dataclass
-class Area:
-    plots: list[Figure] = field(default_factory=list)
-    html: str = ""
-    tabs: dict[str, str] = field(default_factory=dict)  # label by the value of the `tab` setting
-    tab: str = ""
-
-
-@dataclass(frozen=True)
-class Reading:
-    """One labelled result in the readout."""
-
-    role: str
-    label: str
-    text: str
-    detail: str = ""
-
-
-@dataclass
-class View:
-    scatter: Figure | None
-    side: Area
-    below: Area
-    readings: list[Reading]
-    notice: str = ""
-    try_this: str = ""
-    warning: Markup | str = ""
-    tall: bool = False  # the side area takes the full height
-    replay: Callable[[], dict[str, Any]] = dict  # what the browser needs for gestures and the player
-    replays_in_motion: bool = False  # it needs that during a drag too
-
-
-def choose_tab(scene: Scene, tabs: dict[str, str]) -> str:
-    return scene.tab if scene.tab in tabs else next(iter(tabs))

@@ -10,7 +10,7 @@ from lsq_core.search.windows import round_up
 from lsq_ui.scene.examples import Track
 from lsq_ui.scene.kinds import Choice, Number, Numbers, number_text
 from lsq_ui.scene.settings import SETTINGS, Scene
-from lsq_ui.text import edits_json
+from lsq_ui.text.markup import edits_json
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,7 @@ from lsq_ui.scene.kinds import Choice, PointEdits
 from lsq_ui.scene.links import read_link, write_link
 from lsq_ui.scene.models import MODELS
 from lsq_ui.scene.settings import FITTED, SETTINGS, Scene
-from lsq_ui.text import count
+from lsq_ui.text.numbers import count
 from lsq_ui.views.context import Context
 
 _IN_THE_MODEL_NAME = {"model", "degree", "origin", "formula", "x", "x_as"}

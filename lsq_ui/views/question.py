@@ -5,7 +5,8 @@ from typing import Annotated, Self
 from pydantic import BaseModel, ConfigDict, Field, FiniteFloat, model_validator
 
 from lsq_ui.scene.links import read_link
-from lsq_ui.study.library import Keys, Library, Loan
+from lsq_ui.study.finder import FileKeys, StudyFinder
+from lsq_ui.study.resources import Resources
 from lsq_ui.views.context import Context
 
 Key = Annotated[str, Field(max_length=100)]
@@ -33,9 +34,9 @@ class Question(BaseModel):
         }
         return self
 
-    def open(self, library: Library, patient: bool = False) -> tuple[Context, list[str]]:
+    def open(self, library: Resources, patient: bool = False) -> tuple[Context, list[str]]:
         """The link's scene, and what was ignored in reading it."""
         scene, ignored = read_link(self.link)
         return Context(
-            scene, Loan(library, Keys(self.upload, self.shared)), self.moving, patient, self.frames
+            scene, StudyFinder(library, FileKeys(self.upload, self.shared)), self.moving, patient, self.frames
         ), ignored

@@ -7,8 +7,9 @@ from lsq_core.curves import CURVES
 from lsq_ui.scene.examples import EXAMPLES
 from lsq_ui.scene.models import MODELS
 from lsq_ui.scene.settings import UPLOAD, Scene
-from lsq_ui.study.study import Source, Study, true_values
-from lsq_ui.text import count
+from lsq_ui.scene.source import Source
+from lsq_ui.study.study import Study, true_values
+from lsq_ui.text.numbers import count
 from lsq_ui.views.context import Context
 from lsq_ui.views.controls import (
     Button,
@@ -36,7 +37,7 @@ def is_simulated(scene: Scene) -> bool:
 def data_controls(context: Context) -> Sections:
     scene = context.scene
     sources = {name: example.label for name, example in EXAMPLES.items()}
-    if scene.data == UPLOAD or context.loan.keys.upload:
+    if scene.data == UPLOAD or context.finder.keys.upload:
         sources[UPLOAD] = "Your file"
     shown: list[Control] = []
     folded: list[Control] = []
@@ -44,7 +45,9 @@ def data_controls(context: Context) -> Sections:
         shown, folded = _simulation_controls(scene)
     else:
         with suppress(InputError):  # with no table there is nothing to choose from
-            shown, folded = _column_controls(scene, context.study.source, is_own=not context.loan.keys.shared)
+            shown, folded = _column_controls(
+                scene, context.study.source, is_own=not context.finder.keys.shared
+            )
     if scene.edits and scene.step != "guess":
         shown.append(buttons("edits", button("Reset the edited points", edits="")))
     return [menu(scene, "data", sources), *shown], folded

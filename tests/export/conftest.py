@@ -8,7 +8,7 @@ import pytest
 
 from lsq_ui.config import Config
 from lsq_ui.server.application import create_app
-from lsq_ui.study.library import Library
+from lsq_ui.study.resources import Resources
 from lsq_ui.views.question import Question
 
 
@@ -17,12 +17,12 @@ class Page:
     """One scene, as a browser tab would ask for it."""
 
     client: object
-    library: Library
+    resources: Resources
     body: dict
 
     @property
     def context(self):
-        return Question(**self.body).open(self.library, patient=True)[0]
+        return Question(**self.body).open(self.resources, patient=True)[0]
 
     def post(self, kind, **extras):
         return self.client.post(f"/export/{kind}", json=self.body | extras, buffered=True)
@@ -39,7 +39,7 @@ class Page:
 @pytest.fixture(scope="session")
 def open_page(tmp_path_factory):
     config = Config(cache_dir=tmp_path_factory.mktemp("cache"), data_dir=os.environ.get("LSQ_DATA_DIR"))
-    client, library = create_app(config).server.test_client(), Library(config)
+    client, resources = create_app(config).server.test_client(), Resources(config)
 
     def open_scene(content=None, name="table.csv", **settings):
         key = ""
@@ -47,8 +47,8 @@ def open_page(tmp_path_factory):
             receipt = client.post("/upload/new", data=content, headers={"X-File-Name": quote(name)}).json
             assert not receipt["trouble"]
             key, settings = receipt["key"], {"data": "upload", "file": receipt["tag"]} | settings
-        page = Page(client, library, {"link": f"?{urlencode(settings, doseq=True)}", "upload": key})
-        assert Question(**page.body).open(library)[1] == []
+        page = Page(client, resources, {"link": f"?{urlencode(settings, doseq=True)}", "upload": key})
+        assert Question(**page.body).open(resources)[1] == []
         return page
 
     return open_scene

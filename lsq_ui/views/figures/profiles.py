@@ -7,7 +7,8 @@ import numpy as np
 import lsq_core as lsq
 from lsq_core.common import Array, Range
 from lsq_core.inference.profiles import profile
-from lsq_ui.text import height_name, number
+from lsq_ui.text.equations import height_name
+from lsq_ui.text.numbers import number
 from lsq_ui.views.context import Context
 from lsq_ui.views.figures.description import Axis, Figure, Trace, line, markers, raster, spot
 from lsq_ui.views.figures.surface import MOST_SHOWN

@@ -4,7 +4,7 @@ import numpy as np
 
 import lsq_core as lsq
 from lsq_core.common import Array
-from lsq_ui.text import number
+from lsq_ui.text.numbers import number
 from lsq_ui.views.context import Context
 from lsq_ui.views.figures.description import Axis, Figure, Trace, line, markers, padded, pieces
 

@@ -8,7 +8,8 @@ import numpy as np
 
 import lsq_core as lsq
 from lsq_core.common import Array
-from lsq_ui.text import digits_to_differ, height_name, number
+from lsq_ui.text.equations import height_name
+from lsq_ui.text.numbers import digits_to_differ, number
 from lsq_ui.views.context import Context
 from lsq_ui.views.figures.description import SHADES, Axis, Figure, Trace, line, markers, pieces, raster, spot
 

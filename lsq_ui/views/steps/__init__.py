@@ -4,8 +4,9 @@ from collections.abc import Callable, Mapping
 from typing import Protocol
 
 from lsq_ui.scene.settings import Scene
-from lsq_ui.views.context import Context, View
+from lsq_ui.views.context import Context
 from lsq_ui.views.controls import Control
+from lsq_ui.views.step import View
 from lsq_ui.views.steps import check, grid, guess, optimize, solve, uncertainty
 
 

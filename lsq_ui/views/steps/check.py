@@ -12,16 +12,19 @@ from lsq_core.inference import comparison
 from lsq_ui.scene.changes import changed
 from lsq_ui.scene.kinds import ROW
 from lsq_ui.scene.settings import MAX_LEFT_OUT, MAX_PINS, Scene
+from lsq_ui.study.preview import preview
 from lsq_ui.study.study import Study
-from lsq_ui.study.tables import preview
-from lsq_ui.text import equation, number, render
-from lsq_ui.views.context import Area, Context, View, choose_tab
+from lsq_ui.text.equations import equation
+from lsq_ui.text.markup import render
+from lsq_ui.text.numbers import number
+from lsq_ui.views.context import Context
 from lsq_ui.views.controls import Control, button, buttons
 from lsq_ui.views.figures.description import Axis, Figure, line, markers, spot
 from lsq_ui.views.figures.residuals import diagnostic_plots, selected_place
 from lsq_ui.views.figures.scatter import Scatter
 from lsq_ui.views.pins import Rival, model_label, pin_of, rival
-from lsq_ui.views.steps.readings import fit_readings, side_reading
+from lsq_ui.views.readings import fit_readings, side_reading
+from lsq_ui.views.step import Area, View, choose_tab
 from lsq_ui.views.steps.uncertainty import require_squares
 
 _TABS = {"residuals": "Residuals", "models": "Compare models", "anscombe": "Why look?"}

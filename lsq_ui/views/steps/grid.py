@@ -13,16 +13,19 @@ from lsq_core.search.grid import MAX_AXES, MAX_CELLS, MAX_EVALUATIONS
 from lsq_ui.scene.changes import changed
 from lsq_ui.scene.kinds import Numbers
 from lsq_ui.scene.settings import MAX_PASSES, Scene, lapsing_defaults
-from lsq_ui.text import count, height_name, number, render
-from lsq_ui.views.context import Area, Context, View
+from lsq_ui.text.equations import height_name
+from lsq_ui.text.markup import render
+from lsq_ui.text.numbers import count, number
+from lsq_ui.views.context import Context
 from lsq_ui.views.controls import Control, boxes, button, buttons, flag, menu
 from lsq_ui.views.figures.description import Figure, spot
 from lsq_ui.views.figures.prepared import prepare
 from lsq_ui.views.figures.profiles import MOST_PROFILES, cloud_profiles, profile_figure, refitted_profile
 from lsq_ui.views.figures.scatter import Scatter
 from lsq_ui.views.figures.surface import Surface
+from lsq_ui.views.readings import fit_readings, reading
 from lsq_ui.views.sidebar import centring_controls, surface_controls
-from lsq_ui.views.steps.readings import fit_readings, reading
+from lsq_ui.views.step import Area, View
 
 _USUAL_POINTS = {1: 200, 2: 200, 3: 50, 4: 20}
 _USUAL_EVALUATIONS = 3e8

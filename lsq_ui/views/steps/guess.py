@@ -15,16 +15,19 @@ from lsq_ui.scene.changes import changed
 from lsq_ui.scene.kinds import ROW, Numbers
 from lsq_ui.scene.settings import MAX_GUESSES, MAX_POINT_EDITS, Scene
 from lsq_ui.study.study import MAX_EDITABLE_ROWS
-from lsq_ui.text import height_name, number, render
-from lsq_ui.views.context import Area, Context, Reading, View
+from lsq_ui.text.equations import height_name
+from lsq_ui.text.markup import render
+from lsq_ui.text.numbers import number
+from lsq_ui.views.context import Context
 from lsq_ui.views.controls import Control, button, buttons, segments, sliders, track_over
 from lsq_ui.views.figures.description import padded
 from lsq_ui.views.figures.prepared import prepare
 from lsq_ui.views.figures.scatter import Scatter
 from lsq_ui.views.figures.surface import Surface
+from lsq_ui.views.readings import fit_readings, reading
 from lsq_ui.views.sidebar import surface_controls
+from lsq_ui.views.step import Area, Reading, View
 from lsq_ui.views.steps import grid
-from lsq_ui.views.steps.readings import fit_readings, reading
 
 
 def _frame(context: Context) -> list[Range]:

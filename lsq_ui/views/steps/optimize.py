@@ -16,16 +16,19 @@ from lsq_core.search.optimizers.verdict import HIGHEST
 from lsq_ui.scene.changes import changed
 from lsq_ui.scene.kinds import Numbers, number_text
 from lsq_ui.scene.settings import Scene
-from lsq_ui.text import count, height_name, render
-from lsq_ui.views.context import Area, Context, Reading, View
+from lsq_ui.text.equations import height_name
+from lsq_ui.text.markup import render
+from lsq_ui.text.numbers import count
+from lsq_ui.views.context import Context
 from lsq_ui.views.controls import Control, boxes, button, buttons, flag
 from lsq_ui.views.figures.description import LOOKS, Axis, Figure, line, markers, pack, padded, spot
 from lsq_ui.views.figures.prepared import prepare
 from lsq_ui.views.figures.scatter import Scatter
 from lsq_ui.views.figures.surface import Surface
+from lsq_ui.views.readings import fit_readings, reading
 from lsq_ui.views.sidebar import centring_controls, surface_controls
+from lsq_ui.views.step import Area, Reading, View
 from lsq_ui.views.steps import grid
-from lsq_ui.views.steps.readings import fit_readings, reading
 
 _STEP_LEADS = (1, 1.1, 1.2, 1.4, 1.6, 1.8, 2, 2.3, 2.6, 3, 3.5, 4, 4.5, 5, 5.5, 6, 6.5, 7, 7.5, 8, 9)
 _DIVERGING_STEPS_FRAMED = 6

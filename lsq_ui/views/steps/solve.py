@@ -14,16 +14,19 @@ from lsq_core.search import textbook, windows
 from lsq_core.search.optimizers import METHODS
 from lsq_core.solvers.linear import solve_linear
 from lsq_core.solvers.nonlinear import gauss_newton_steps
+from lsq_ui.study.preview import preview
 from lsq_ui.study.study import Study
-from lsq_ui.study.tables import preview
-from lsq_ui.text import height_name, number, plus_minus, render
-from lsq_ui.views.context import Area, Context, Reading, View, choose_tab
+from lsq_ui.text.equations import height_name
+from lsq_ui.text.markup import render
+from lsq_ui.text.numbers import number, plus_minus
+from lsq_ui.views.context import Context
 from lsq_ui.views.controls import Control
 from lsq_ui.views.figures.residuals import residual_plot
 from lsq_ui.views.figures.scatter import Scatter
+from lsq_ui.views.readings import fit_readings
 from lsq_ui.views.sidebar import centring_controls
+from lsq_ui.views.step import Area, Reading, View, choose_tab
 from lsq_ui.views.steps import grid, optimize
-from lsq_ui.views.steps.readings import fit_readings
 
 _MOST_WITH_ERRORS = 2  # a linear model's estimates that the readout has room to repeat
 
@@ -136,7 +139,7 @@ def file_preview(context: Context) -> str:
         dropped = study.selected.dropped
     except lsq.InputError:
         dropped = {}
-    is_own = not context.loan.keys.shared
+    is_own = not context.finder.keys.shared
     return render("file.html", "preview", study.source, preview(study.source), dropped, CHOICES, is_own)
 
 

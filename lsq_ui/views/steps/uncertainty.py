@@ -12,8 +12,9 @@ from lsq_core.resampling import Samples, bootstrap, sample_again
 from lsq_ui.scene.changes import changed
 from lsq_ui.scene.settings import MAX_SAMPLES, Scene
 from lsq_ui.study.study import Study
-from lsq_ui.text import digits_to_differ, number, render
-from lsq_ui.views.context import Area, Context, Reading, View, choose_tab
+from lsq_ui.text.markup import render
+from lsq_ui.text.numbers import digits_to_differ, number
+from lsq_ui.views.context import Context
 from lsq_ui.views.controls import Control, boxes, button, buttons, flag
 from lsq_ui.views.figures.description import Axis, Figure, area, line, markers, padded, pieces, spot
 from lsq_ui.views.figures.prepared import prepare
@@ -21,6 +22,7 @@ from lsq_ui.views.figures.profiles import MOST_PROFILES, profile_figure, refitte
 from lsq_ui.views.figures.scatter import Scatter
 from lsq_ui.views.figures.surface import Surface
 from lsq_ui.views.sidebar import surface_controls
+from lsq_ui.views.step import Area, Reading, View, choose_tab
 
 _LEVELS = (*range(50, 90), *(level / 10 for level in range(900, 1_000)))
 _FRAMED_LEVEL = 0.99  # so that raising the level to here needs no new axes

@@ -13,9 +13,9 @@ from lsq_core.data.columns import SUITED
 from lsq_core.data.reading import error_columns, means_error_bars, suggest_axes
 from lsq_ui.scene.changes import changed
 from lsq_ui.scene.links import read_link
-from lsq_ui.scene.settings import OPENING, SETTINGS, UPLOAD, Reach, Scene
+from lsq_ui.scene.settings import OPENING, SETTINGS, UPLOAD, Disturbance, Scene
+from lsq_ui.scene.source import Source
 from lsq_ui.study.carry_over import carry_over, has_axes
-from lsq_ui.study.study import Source
 from lsq_ui.views.context import Context
 from lsq_ui.views.sidebar import is_simulated
 from lsq_ui.views.steps import STEPS, grid
@@ -54,7 +54,7 @@ def _with_file(context: Context, tag: str) -> Scene:
 
 def _first_look(context: Context, tag: str) -> tuple[Scene, Source]:
     """The scene that a file opens with, and its table."""
-    file = str(_parsed("file", [tag or context.loan.latest_tag()]))
+    file = str(_parsed("file", [tag or context.finder.latest_tag()]))
     scene = replace(OPENING[UPLOAD], file=file, step="solve", tab="file")
     source = context.at(scene).study.source
     x, y, errors = suggest_axes(source.frame)
@@ -164,14 +164,14 @@ def apply_edit(context: Context, name: str, texts: list[str]) -> Scene:
         scene = changed(context.scene, **{name: _parsed(name, texts)})
     else:
         raise InputError("There is no such setting.")
-    if disturbance(context.scene, scene) is Reach.NUMBERS:
+    if disturbance(context.scene, scene) is Disturbance.NUMBERS:
         with suppress(InputError):  # the view will say why there is no fit
             scene = grid.follow_data(context, scene)
     return scene
 
 
-def disturbance(old: Scene, new: Scene) -> Reach:
-    reaches = [
-        setting.reach for name, setting in SETTINGS.items() if getattr(old, name) != getattr(new, name)
+def disturbance(old: Scene, new: Scene) -> Disturbance:
+    disturbances = [
+        setting.disturbance for name, setting in SETTINGS.items() if getattr(old, name) != getattr(new, name)
     ]
-    return min(reaches, key=lambda reach: reach.value, default=Reach.VIEW)
+    return min(disturbances, key=lambda each: each.value, default=Disturbance.VIEW)

@@ -7,43 +7,29 @@ from dataclasses import dataclass
 from cachetools import LRUCache
 
 from lsq_core import InputError
-from lsq_ui.config import Config
 from lsq_ui.scene.examples import EXAMPLES
 from lsq_ui.scene.settings import FITTED, UPLOAD, Scene
-from lsq_ui.study.memory import Memory
-from lsq_ui.study.study import Source, Study, simulation_of
-from lsq_ui.uploads.files import Files, open_store
+from lsq_ui.scene.source import Source
+from lsq_ui.study.resources import Resources
+from lsq_ui.study.study import Study, simulation_of
 from lsq_ui.uploads.store import StoreUnavailable
 
 _STUDIES_IN_ONE_REQUEST = 6
 
 
 @dataclass(frozen=True)
-class Keys:
+class FileKeys:
     """What a browser tab presents to reach a file: its own uploads' keys, or one shared with it."""
 
     upload: str = ""  # separated by spaces
     shared: str = ""
 
 
-class Library:
-    """One for each worker."""
+class StudyFinder:
+    """Serves one request, with the keys that it presented."""
 
-    def __init__(self, config: Config) -> None:
-        self.config = config
-        self.memory = Memory()
-        self.files = Files(open_store(config), config)
-
-    def sweep(self) -> None:
-        self.memory.sweep()
-        self.files.store.sweep()
-
-
-class Loan:
-    """One request's use of the library."""
-
-    def __init__(self, library: Library, keys: Keys) -> None:
-        self.library, self.keys = library, keys
+    def __init__(self, resources: Resources, keys: FileKeys) -> None:
+        self.resources, self.keys = resources, keys
         self._studies: LRUCache[tuple, Study | str] = LRUCache(_STUDIES_IN_ONE_REQUEST)
         self._records: dict[str, str] = {}
         self.outage = ""
@@ -52,7 +38,7 @@ class Loan:
         key = (self._source_id(scene), *(getattr(scene, name) for name in FITTED))
         if key not in self._studies:
             try:
-                self._studies[key] = self.library.memory.recall(key) or self._new_study(scene, key[0])
+                self._studies[key] = self.resources.memory.recall(key) or self._new_study(scene, key[0])
             except InputError as refusal:  # remembered, or a failing download would be tried for each control
                 self._studies[key] = str(refusal)
         if isinstance(study := self._studies[key], str):
@@ -60,7 +46,7 @@ class Loan:
         return study
 
     def keep_studies(self) -> None:
-        memory = self.library.memory
+        memory = self.resources.memory
         for key, study in list(self._studies.items()):
             if isinstance(study, Study) and (study.results.has_grown or study.source.frame.size > 10_000):
                 study.results.has_grown = False
@@ -70,7 +56,7 @@ class Loan:
     def latest_tag(self) -> str:
         """Of the tab's first key."""
         with self._using_store():
-            return self.library.files.latest_tag(self.keys.upload.partition(" ")[0])
+            return self.resources.files.latest_tag(self.keys.upload.partition(" ")[0])
 
     @contextmanager
     def _using_store(self) -> Iterator[None]:
@@ -88,7 +74,7 @@ class Loan:
         # The store is asked on every request, so that a removed file is gone for every worker at once.
         if scene.file not in self._records:
             with self._using_store():
-                self._records[scene.file] = self.library.files.find(
+                self._records[scene.file] = self.resources.files.find(
                     scene.file, self.keys.upload.split(), self.keys.shared
                 )
         return f"{self._records[scene.file]}:{scene.file}"
@@ -98,12 +84,12 @@ class Loan:
         if example and example.load is None:
             simulation = simulation_of(scene)
             return Study(scene, Source(simulation.frame, example.label, example.credit), simulation)
-        source = self.library.memory.recall((source_id,))
+        source = self.resources.memory.recall((source_id,))
         if source is None:
             if example and example.load:
-                source = Source(example.load(self.library.config), example.label, example.credit)
+                source = Source(example.load(self.resources.config), example.label, example.credit)
             else:
                 with self._using_store():
-                    source = self.library.files.source(self._records[scene.file], scene.file)
-        self.library.memory.keep((source_id,), source)
+                    source = self.resources.files.source(self._records[scene.file], scene.file)
+        self.resources.memory.keep((source_id,), source)
         return Study(scene, source, None)

@@ -4,11 +4,12 @@ from contextlib import suppress
 
 from lsq_core import InputError
 from lsq_ui.scene.kinds import number_text
-from lsq_ui.text import edits_json, render
-from lsq_ui.views.context import Area, Context, Reading, View
+from lsq_ui.text.markup import edits_json, render
+from lsq_ui.views.context import Context
 from lsq_ui.views.figures.scatter import Scatter
+from lsq_ui.views.readings import fit_readings
+from lsq_ui.views.step import Area, Reading, View
 from lsq_ui.views.steps import STEPS
-from lsq_ui.views.steps.readings import fit_readings
 from lsq_ui.views.steps.solve import file_preview
 
 

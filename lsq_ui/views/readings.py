@@ -5,8 +5,9 @@ import re
 import lsq_core as lsq
 from lsq_core.common import Array
 from lsq_ui.study.study import Study
-from lsq_ui.text import equation, equation_digits, height_name, number
-from lsq_ui.views.context import Reading
+from lsq_ui.text.equations import equation, equation_digits, height_name
+from lsq_ui.text.numbers import number
+from lsq_ui.views.step import Reading
 
 _LONGEST = 64
 

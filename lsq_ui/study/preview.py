@@ -6,7 +6,7 @@ import pandas as pd
 
 from lsq_core.data.columns import clock_text, is_clock
 from lsq_core.data.reading.options import ReadOptions, line_ranges
-from lsq_ui.study.study import Source
+from lsq_ui.scene.source import Source
 
 _MOST_COLUMNS = 60
 _MOST_CELLS = 1_000
