@@ -11,10 +11,12 @@ test: .venv/.development
 	@(command -v chromium || command -v chromium-browser || command -v google-chrome) >/dev/null || $(BIN)/playwright install chromium || true
 	$(BIN)/pytest $(ARGS)
 
-lint: .venv/.development
+# Needs Node 18 or later, for the scripts' checks.
+lint: .venv/.development node_modules/.package-lock.json
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	.ci/lint-scripts
 
 bench: .venv/.development
 	$(BIN)/python -m benchmarks $(ARGS)
@@ -34,3 +36,6 @@ $(BIN)/python:
 .venv/.development: requirements-dev.txt | $(BIN)/python
 	$(BIN)/python -m pip install -q -r $<
 	@touch $@
+
+node_modules/.package-lock.json: package-lock.json
+	npm ci --silent
