@@ -1,7 +1,7 @@
 """The numbers behind Least Squares Explorer. `docs/python-api.md` shows how to use them."""
 
 from lsq_core.curves import CURVES
-from lsq_core.data.reading import Limits, ReadOptions, Table, read_table
+from lsq_core.data.reading import AmbiguityError, Limits, ReadOptions, Table, read_table
 from lsq_core.data.simulation import Flaws, simulate
 from lsq_core.errors import InputError
 from lsq_core.fitting import Fit, fit
@@ -17,6 +17,7 @@ from lsq_core.search.optimizers import Run, optimize
 __all__ = [
     "CURVES",
     "Absolute",
+    "AmbiguityError",
     "Fit",
     "Flaws",
     "Formula",

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from lsq_core.data.reading import AmbiguityError, ReadOptions, read_table
+from lsq_core import AmbiguityError, ReadOptions, read_table
 
 BARE = "x,y\n1.5,3.2\n2.5,5.1\n3.5,8.4\n4.5,8.9\n5.5,11.3\n6.5,12.0\n"
 LABELLED = "id,x,y\nA,1.5,3.2\nB,2.5,5.1\nC,3.5,8.4\nD,4.5,8.9\nE,5.5,11.3\nF,6.5,12.0\n"

@@ -1,7 +1,7 @@
 import pandas as pd
 import pytest
 
-from lsq_core.data.reading import AmbiguityError, ReadOptions, read_table
+from lsq_core import AmbiguityError, ReadOptions, read_table
 
 
 def read(cells, name="when", **options):

@@ -1,7 +1,7 @@
 """Reads the files that spreadsheets, programs and instruments save. See docs/file-formats.md.
 
-`text` or `workbook` cuts a file into cells, `layout` and `header` find the table among them, `rows` leaves
-out what is not data, and `columns` turns the rest into numbers, dates and text.
+`text` or `workbooks` cuts a file into cells, `layout` finds the table among them, `rows` leaves out what is
+not data, and `columns` turns the rest into numbers, dates and labels. `table` runs these stages in turn.
 """
 
 from lsq_core.data.reading.axes import suggest_axes

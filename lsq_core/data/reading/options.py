@@ -64,20 +64,35 @@ class AmbiguityError(InputError):
 
 @dataclass(frozen=True)
 class ReadOptions:
-    """How to read a file. None means "work it out"."""
+    """How to read a file. An option left as None is worked out from the file.
+
+    Args:
+        separator: "comma", "semicolon", "tab", "pipe" or "spaces".
+        decimal: "point" or "comma".
+        header_row: The line of the names, from 1, or 0 for none.
+        encoding: A key of `ENCODINGS`, such as "cp1251".
+        sheet: The name of a workbook's sheet.
+        date_order: "day-first", "month-first" or "year-first".
+        clock: The leading unit of 1:30, "hours" or "minutes".
+        midnight: "passes" or "same-day", for times with no date that go back.
+        nines: "missing" or "numbers", for an undeclared -999 and its like.
+        doubtful_rows: "data" or "summary", for rows that may be a total or a mean.
+        put_in: Lines to read whatever they look like, as "7, 12-14".
+        leave_out: Lines to leave out, written likewise. It overrules `put_in`.
+    """
 
     separator: str | None = None
     decimal: str | None = None
-    header_row: int | None = None  # a line of the file, from 1; 0 for no header
+    header_row: int | None = None
     encoding: str | None = None
     sheet: str | None = None
     date_order: str | None = None
-    clock: str | None = None  # the leading unit of 1:30
-    midnight: str | None = None  # what it means when times with no date go back
-    nines: str | None = None  # an undeclared -999 and its like
-    doubtful_rows: str | None = None  # rows that may be a total or a mean
-    put_in: str | None = None  # lines to read whatever they look like, as "7, 12-14"
-    leave_out: str | None = None  # likewise; it overrules `put_in`
+    clock: str | None = None
+    midnight: str | None = None
+    nines: str | None = None
+    doubtful_rows: str | None = None
+    put_in: str | None = None
+    leave_out: str | None = None
 
     def __post_init__(self) -> None:
         for option, choices in CHOICES.items():
@@ -106,7 +121,14 @@ def among(lines: np.ndarray, text: str | None) -> np.ndarray:
 
 @dataclass(frozen=True)
 class Limits:
-    """The largest input the reader accepts."""
+    """The largest input the reader accepts.
+
+    Args:
+        max_bytes: The size of the file.
+        max_rows: The rows of data.
+        max_columns: The columns of the table.
+        max_unpacked_bytes: A workbook's contents, and each sheet's used range at 32 bytes a cell.
+    """
 
     max_bytes: int = 100_000_000
     max_rows: int = 2_000_000

@@ -8,28 +8,39 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from lsq_core.data.reading.columns import build_frame
-from lsq_core.data.reading.grid import NOT_ROWS, Layout, Report
+from lsq_core.data.reading.columns.frame import build_frame
 from lsq_core.data.reading.options import Limits, ReadOptions
-from lsq_core.data.reading.rows import keep_observations
-from lsq_core.data.reading.sheets import SIGNATURES
-from lsq_core.data.reading.text import read_text
-from lsq_core.data.reading.workbook import read_workbook
+from lsq_core.data.reading.raw import Layout
+from lsq_core.data.reading.report import NOT_ROWS, Report
+from lsq_core.data.reading.rows.observations import keep_observations
+from lsq_core.data.reading.text.delimited import read_text
+from lsq_core.data.reading.workbooks.workbook import SIGNATURES, read_workbook
 from lsq_core.errors import InputError
 
 
 @dataclass(frozen=True)
 class Table:
-    """A file's data, and an account of how it was read."""
+    """A file's data, and an account of how it was read.
+
+    Attributes:
+        frame: Numbers as float64 or int64, dates as datetime64, and the rest as str.
+        lines: Each row's line in the file or row in the sheet, from 1.
+        notes: What was assumed, in sentences.
+        assumed: The options that were used, with None where one does not apply.
+        sheets: The names of a workbook's sheets.
+        left_out: The first line, last line and reason of each range of lines that was not read.
+        strays: By column, the line and text of words among numbers or dates.
+        unlisted: By reason, how many lines `left_out` has no room for.
+    """
 
     frame: pd.DataFrame
-    lines: np.ndarray  # each row's line in the file or row in the sheet, from 1
+    lines: np.ndarray
     notes: list[str]
-    assumed: ReadOptions  # None where an option does not apply
+    assumed: ReadOptions
     sheets: list[str]
-    left_out: list[tuple[int, int, str]]  # first line, last line, reason
-    strays: dict[str, list[tuple[int, str]]]  # by column: line and text of words among numbers or dates
-    unlisted: dict[str, int] = field(default_factory=dict)  # by reason, lines that `left_out` has no room for
+    left_out: list[tuple[int, int, str]]
+    strays: dict[str, list[tuple[int, str]]]
+    unlisted: dict[str, int] = field(default_factory=dict)
 
     @property
     def dropped(self) -> dict[str, int]:
@@ -45,27 +56,44 @@ def read_table(
     options: ReadOptions = ReadOptions(),  # noqa: B008 (frozen)
     limits: Limits = Limits(),  # noqa: B008 (frozen)
 ) -> Table:
-    """Read delimited text or a workbook (.xlsx, .xls, .ods), given as a path or as its bytes.
+    r"""Read delimited text or a workbook (.xlsx, .xls, .ods). The content decides which.
 
-    Raises AmbiguityError if the file can be read in two ways, and InputError if it cannot be read.
+    Args:
+        source: A path, or the file's bytes.
+        options: What is known about the file. The rest is worked out.
+        limits: The largest input to accept.
+
+    Returns:
+        The data, with what was assumed and which lines were left out.
+
+    Raises:
+        AmbiguityError: The file can be read in two ways. The error names the option that settles it.
+        InputError: The file cannot be read, or is past a limit.
+
+    Example:
+        >>> table = read_table(b"dose;effect\n0,5;2\n1,5;4\n2,5;7\n4,0;9\nSumme;22\n")
+        >>> table.frame["dose"].tolist()
+        [0.5, 1.5, 2.5, 4.0]
+        >>> table.assumed.decimal, table.dropped
+        ('comma', {'totals': 1})
     """
     data = source if isinstance(source, bytes) else _load(Path(source), limits)
     limits.check_bytes(len(data))
     report = Report()
     sheets: list[str] = []
     if data.startswith(SIGNATURES):
-        layout, grid, options, sheets = read_workbook(data, options, limits, report)
+        layout, raw, options, sheets = read_workbook(data, options, limits, report)
     else:
-        layout, grid, options = read_text(data, options, limits, report)
+        layout, raw, options = read_text(data, options, limits, report)
     del data
     report.notes.append(_header_note(layout))
-    keep_observations(grid, layout, options, report)
-    limits.check_shape(rows=len(grid.lines))
-    frame, assumed = build_frame(grid, layout, replace(options, header_row=layout.header_line), report)
+    keep_observations(raw, layout, options, report)
+    limits.check_shape(rows=len(raw.lines))
+    frame, assumed = build_frame(raw, layout, replace(options, header_row=layout.header_line), report)
     pa.default_memory_pool().release_unused()
     return Table(
         frame,
-        grid.lines.astype(np.int64),
+        raw.lines.astype(np.int64),
         report.notes,
         assumed,
         sheets,

@@ -8,7 +8,17 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from lsq_core.data.reading.cells import (
+from lsq_core.data.reading.columns.clocks import read_clock
+from lsq_core.data.reading.columns.dates import DateColumn, compact_dates, spell
+from lsq_core.data.reading.columns.labels import read_labels
+from lsq_core.data.reading.columns.numbers import NumberColumn, meaning
+from lsq_core.data.reading.columns.sentinels import declared_codes, remove_codes
+from lsq_core.data.reading.columns.shapes import Shapes
+from lsq_core.data.reading.layout.header import tidy_names
+from lsq_core.data.reading.options import ReadOptions
+from lsq_core.data.reading.raw import Layout, RawTable
+from lsq_core.data.reading.report import Report, quoted
+from lsq_core.data.reading.spelling import (
     BRACKETED_ERROR,
     PLUS_MINUS,
     is_missing,
@@ -16,15 +26,6 @@ from lsq_core.data.reading.cells import (
     match_number,
     spread_bracket,
 )
-from lsq_core.data.reading.clocks import read_clock
-from lsq_core.data.reading.dates import DateColumn, compact_dates, spell
-from lsq_core.data.reading.grid import Grid, Layout, Report, quoted
-from lsq_core.data.reading.header import tidy_names
-from lsq_core.data.reading.labels import read_labels
-from lsq_core.data.reading.numbers import NumberColumn, meaning
-from lsq_core.data.reading.options import ReadOptions
-from lsq_core.data.reading.sentinels import declared_codes, remove_codes
-from lsq_core.data.reading.shapes import Shapes
 
 MAX_LISTED_STRAYS = 100
 _SAMPLE_CELLS = 100
@@ -32,15 +33,15 @@ _DATE_NAME = re.compile(r"date|datum|fecha|yyyymm|^year$|^month$|^day$", re.IGNO
 
 
 def build_frame(
-    grid: Grid, layout: Layout, options: ReadOptions, report: Report
+    raw: RawTable, layout: Layout, options: ReadOptions, report: Report
 ) -> tuple[pd.DataFrame, ReadOptions]:
-    """The typed columns, and the options with what was worked out for them. Empties the grid."""
+    """The typed columns, and the options with what was worked out for them. Empties `raw`."""
     given = dict(enumerate(layout.names))
     names = tidy_names(
         {
             position: given.get(position, "")
-            for position in range(len(grid.columns))
-            if given.get(position) or grid.filled(position).any()
+            for position in range(len(raw.columns))
+            if given.get(position) or raw.filled(position).any()
         }
     )
     units = [row for row in layout.preamble if row.line > layout.header_line > 0]
@@ -48,9 +49,9 @@ def build_frame(
     for position, name in names.items():
         unit = " ".join(cell for row in units for cell in row.cells[position : position + 1])
         columns[position] = _classify(
-            name, unit, grid.columns[position], grid.stored.get(position), grid.lines, report
+            name, unit, raw.columns[position], raw.stored.get(position), raw.lines, report
         )
-    grid.columns.clear()  # each column's text is freed as soon as it is converted
+    raw.columns.clear()  # each column's text is freed as soon as it is converted
     marks = {
         position: mark
         for position, column in columns.items()
@@ -76,7 +77,7 @@ def build_frame(
                     column, decimal, decimal in marks.values() or options.separator == "comma", report
                 )
             frame[name] = values = _numbers(
-                column, decimal or "point", grid.stored.get(position), codes, options, report
+                column, decimal or "point", raw.stored.get(position), codes, options, report
             )
             if (
                 errors := _error_bars(column, values, decimal)

@@ -3,8 +3,8 @@
 import re
 import unicodedata
 
-from lsq_core.data.reading.cells import COMMENT_MARK, PLUS_MINUS, UNIT
-from lsq_core.data.reading.grid import Row
+from lsq_core.data.reading.raw import Row
+from lsq_core.data.reading.spelling import COMMENT_MARK, PLUS_MINUS, UNIT
 
 _UNIT_CELL = re.compile(
     rf"{UNIT}|[%$€£-]|\(.*\)|\[.*\]|\S{{1,6}}/\S{{1,6}}|(?i:units?|avg|smp|counts|a\.?u\.?)"

@@ -5,10 +5,10 @@ from collections import Counter
 import numpy as np
 import pyarrow as pa
 
-from lsq_core.data.reading.cells import match_number
-from lsq_core.data.reading.grid import quoted
+from lsq_core.data.reading.columns.shapes import Shapes, is_digit
 from lsq_core.data.reading.options import AmbiguityError
-from lsq_core.data.reading.shapes import Shapes, is_digit
+from lsq_core.data.reading.report import quoted
+from lsq_core.data.reading.spelling import match_number
 
 
 class NumberColumn:

@@ -5,10 +5,10 @@ from functools import cached_property
 
 import numpy as np
 
-from lsq_core.data.reading.cells import MONTHS, match_date
-from lsq_core.data.reading.grid import quoted
+from lsq_core.data.reading.columns.shapes import Shapes
 from lsq_core.data.reading.options import AmbiguityError
-from lsq_core.data.reading.shapes import Shapes
+from lsq_core.data.reading.report import quoted
+from lsq_core.data.reading.spelling import MONTHS, match_date
 
 _CENTURY_PIVOT = 69  # as in POSIX: 68 is 2068 and 69 is 1969
 _NO_DATE = np.datetime64("NaT", "us")

@@ -1,6 +1,8 @@
-"""Finds the table in a workbook, whichever of the formats in `sheets` it has."""
+"""Finds the table in a workbook, reading no more sheets than it must."""
 
 import datetime
+import io
+import zipfile
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from decimal import Decimal
@@ -10,21 +12,26 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from lsq_core.data.reading.grid import HEAD_ROWS, Grid, Layout, Report, Row, quoted
-from lsq_core.data.reading.layout import find_layout
+from lsq_core.data.reading.layout.extent import find_layout
 from lsq_core.data.reading.options import AmbiguityError, Limits, ReadOptions
-from lsq_core.data.reading.sheets import SAVE_AGAIN, Book, Sheet, TooLarge, open_book
+from lsq_core.data.reading.raw import HEAD_ROWS, Layout, RawTable, Row
+from lsq_core.data.reading.report import SAVE_AS_TABLE, Report, quoted
+from lsq_core.data.reading.workbooks.ods import OdsBook
+from lsq_core.data.reading.workbooks.sheet import Book, Sheet, TooLarge
+from lsq_core.data.reading.workbooks.xls import XlsBook
+from lsq_core.data.reading.workbooks.xlsx import XlsxBook
 from lsq_core.errors import InputError
 
+_ZIP, _OLD_OFFICE = SIGNATURES = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _BATCH_ROWS = 20_000
 _NUMBERS_EXAMINED = 25
 
 
 def read_workbook(
     data: bytes, options: ReadOptions, limits: Limits, report: Report
-) -> tuple[Layout, Grid, ReadOptions, list[str]]:
+) -> tuple[Layout, RawTable, ReadOptions, list[str]]:
     try:
-        book = open_book(data, limits)
+        book = _open(data, limits)
         names = list(book.visible)
         if options.sheet not in (None, *names):
             raise InputError(
@@ -32,17 +39,37 @@ def read_workbook(
             )
         name, sheet, layout = _first_table(book, options, report)
         limits.check_shape(sheet.height - HEAD_ROWS, sheet.width)
-        grid = _cells(sheet, layout)
-        _restore_percentages(sheet, grid, report)
+        raw = _cells(sheet, layout)
+        _restore_percentages(sheet, raw, report)
     except (InputError, KeyboardInterrupt, SystemExit):
         raise
     except BaseException as error:  # parsers fail in any way, and Rust's panic is no Exception
-        raise InputError(f"The workbook is damaged, incomplete or locked. {SAVE_AGAIN}") from error
+        raise InputError(
+            "The workbook is damaged, incomplete or locked. "
+            "Open it in a spreadsheet program, and save it again without a password."
+        ) from error
     report.notes.append(f"Sheet: {quoted(name)}" + (f", one of {len(names)}." if len(names) > 1 else "."))
-    grid.remarks["Rows hidden in the sheet were read like the rest"] = np.array(sheet.hidden)
+    raw.remarks["Rows hidden in the sheet were read like the rest"] = np.array(sheet.hidden)
     if sheet.uncalculated:
         report.notes.append(_uncalculated(sheet))
-    return layout, grid, replace(options, sheet=name, separator=None, encoding=None), names
+    return layout, raw, replace(options, sheet=name, separator=None, encoding=None), names
+
+
+def _open(data: bytes, limits: Limits) -> Book:
+    if data.startswith(_OLD_OFFICE):
+        return XlsBook(data, limits)
+    archive = zipfile.ZipFile(io.BytesIO(data))
+    if sum(member.file_size for member in archive.infolist()) > limits.max_unpacked_bytes:
+        raise InputError(
+            f"The workbook unpacks to more than the limit of {limits.max_unpacked_bytes / 1e6:g} MB. "
+            "Save the sheet you need as CSV."
+        )
+    parts = archive.namelist()
+    if "xl/workbook.xml" in parts:
+        return XlsxBook(data, archive, limits)
+    if "mimetype" in parts and b"spreadsheet" in archive.read("mimetype"):
+        return OdsBook(archive, limits)
+    raise InputError(f"The file is a zip archive or a document, not a workbook. {SAVE_AS_TABLE}")
 
 
 def _uncalculated(sheet: Sheet) -> str:
@@ -102,7 +129,7 @@ def _merged_rows(sheet: Sheet) -> Iterator[list[Any]]:
         yield cells
 
 
-def _cells(sheet: Sheet, layout: Layout) -> Grid:
+def _cells(sheet: Sheet, layout: Layout) -> RawTable:
     texts: list[list[pa.Array]] = [[] for _ in range(sheet.width)]
     numbers: list[list[np.ndarray]] = [[] for _ in range(sheet.width)]
     rows = islice(_merged_rows(sheet), layout.first_line - 1, None)
@@ -114,7 +141,7 @@ def _cells(sheet: Sheet, layout: Layout) -> Grid:
             )
     columns = [pa.chunked_array(chunks) for chunks in texts]
     lines = layout.first_line + np.arange(len(columns[0]))
-    return Grid(columns, lines, dict(enumerate(map(np.concatenate, numbers))))
+    return RawTable(columns, lines, dict(enumerate(map(np.concatenate, numbers))))
 
 
 def _as_durations(cells: Sequence[Any]) -> Sequence[Any]:
@@ -135,11 +162,11 @@ def _as_durations(cells: Sequence[Any]) -> Sequence[Any]:
     return [duration(cell) if isinstance(cell, datetime.date) else cell for cell in cells]
 
 
-def _restore_percentages(sheet: Sheet, grid: Grid, report: Report) -> None:
+def _restore_percentages(sheet: Sheet, raw: RawTable, report: Report) -> None:
     """42.1% is stored as 0.421. A column is scaled whole, so a cell without the format keeps up."""
     examined = {
-        position: grid.lines[~np.isnan(numbers)][:_NUMBERS_EXAMINED].tolist()
-        for position, numbers in grid.stored.items()
+        position: raw.lines[~np.isnan(numbers)][:_NUMBERS_EXAMINED].tolist()
+        for position, numbers in raw.stored.items()
     }
     shown = sheet.percentages(max(max(lines, default=0) for lines in examined.values()))
     positions = [
@@ -148,8 +175,8 @@ def _restore_percentages(sheet: Sheet, grid: Grid, report: Report) -> None:
         if 2 * sum((line, position) in shown for line in lines) > len(lines)
     ]
     for position in positions:  # in decimal, since 0.07 * 100 is not 7
-        shifted = [float(Decimal(repr(number)).scaleb(2)) for number in grid.stored[position].tolist()]
-        grid.stored[position] = np.array(shifted)
+        shifted = [float(Decimal(repr(number)).scaleb(2)) for number in raw.stored[position].tolist()]
+        raw.stored[position] = np.array(shifted)
     if positions:
         report.notes.append("Columns formatted as percentages were read as shown: 42.1% is 42.1.")
 

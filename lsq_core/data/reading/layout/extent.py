@@ -4,9 +4,10 @@ import re
 from collections import Counter
 from itertools import pairwise
 
-from lsq_core.data.reading.grid import Layout, Row, quoted
-from lsq_core.data.reading.header import choose_header, is_units, names_in
+from lsq_core.data.reading.layout.header import choose_header, is_units, names_in
 from lsq_core.data.reading.options import AmbiguityError, ReadOptions, line_ranges
+from lsq_core.data.reading.raw import Layout, Row
+from lsq_core.data.reading.report import quoted
 from lsq_core.errors import InputError
 
 NO_TABLE = (

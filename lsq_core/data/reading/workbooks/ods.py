@@ -8,7 +8,7 @@ from typing import Any
 from xml.etree import ElementTree
 
 from lsq_core.data.reading.options import Limits
-from lsq_core.data.reading.sheets.sheet import Sheet, check_extent, column_letters
+from lsq_core.data.reading.workbooks.sheet import Sheet, check_extent, column_letters
 
 _TABLE, _OFFICE, _TEXT, _STYLE = (
     f"{{urn:oasis:names:tc:opendocument:xmlns:{name}:1.0}}" for name in ("table", "office", "text", "style")

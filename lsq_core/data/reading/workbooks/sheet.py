@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any, Protocol
 
-from lsq_core.data.reading.grid import quoted
 from lsq_core.data.reading.options import Limits
+from lsq_core.data.reading.report import quoted
 from lsq_core.errors import InputError
 
 _BYTES_PER_CELL = 32  # what calamine allots to each cell of the used range, filled or not

@@ -6,8 +6,8 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from lsq_core.data.reading.cells import MISSING
-from lsq_core.data.reading.grid import Report, quoted
+from lsq_core.data.reading.report import Report, quoted
+from lsq_core.data.reading.spelling import MISSING
 
 _MAX_CATEGORIES = 200
 

@@ -10,11 +10,12 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
 
-from lsq_core.data.reading.decoding import to_utf8
-from lsq_core.data.reading.grid import HEAD_ROWS, Grid, Layout, Report, Row
-from lsq_core.data.reading.layout import NO_TABLE, find_layout
+from lsq_core.data.reading.layout.extent import NO_TABLE, find_layout
 from lsq_core.data.reading.options import CHOICES, ENCODINGS, Limits, ReadOptions
-from lsq_core.data.reading.separator import Dialect, split_head
+from lsq_core.data.reading.raw import HEAD_ROWS, Layout, RawTable, Row
+from lsq_core.data.reading.report import Report
+from lsq_core.data.reading.text.decoding import to_utf8
+from lsq_core.data.reading.text.separator import Dialect, split_head
 from lsq_core.errors import InputError
 
 _BLOCK_BYTES = 1 << 20
@@ -30,7 +31,7 @@ _CLOSING_COMMENT = re.compile(rb"(?m)^([-+\d.,;eE \t]*\d)(?: *#(?![A-Z\d]\S*[/!?
 
 def read_text(
     data: bytes, options: ReadOptions, limits: Limits, report: Report
-) -> tuple[Layout, Grid, ReadOptions]:
+) -> tuple[Layout, RawTable, ReadOptions]:
     data, encoding = to_utf8(data, options.encoding)
     if not data or data.isspace():
         raise InputError("The file is empty. Check that the export finished, and save it again.")
@@ -66,12 +67,12 @@ def read_text(
     elif any(f'{dialect.delimiter} "' in row.text for row in data_rows):
         # Arrow sees a quote only at the very start of a cell.
         body = re.sub(rb'(?<=[%s]) +(?="(?!"[^,;\t|\r\n]))' % dialect.delimiter.encode(), b"", body)
-    grid = _parse(body, dialect, layout, width, line_count, report)
+    raw = _parse(body, dialect, layout, width, line_count, report)
 
     report.notes.append(
         f"Separator: {CHOICES['separator'][dialect.name].lower()}. Encoding: {ENCODINGS[encoding]}."
     )
-    return layout, grid, replace(options, separator=dialect.name, encoding=encoding, sheet=None)
+    return layout, raw, replace(options, separator=dialect.name, encoding=encoding, sheet=None)
 
 
 def _count_lines(data: bytes) -> int:
@@ -132,7 +133,7 @@ def _squeeze_spaces(body: bytes | memoryview, dialect: Dialect) -> memoryview:
 
 def _parse(
     body: bytes | memoryview, dialect: Dialect, layout: Layout, width: int, line_count: int, report: Report
-) -> Grid:
+) -> RawTable:
     long_rows: dict[int, int] = {}  # the extra lines that each one spans, by record number
 
     def skip_long_row(row: pyarrow.csv.InvalidRow) -> str:
@@ -177,22 +178,22 @@ def _parse(
         for column in columns:
             spans[parsed] += pc.count_substring_regex(column, _LINE_END).to_numpy()
     lines = layout.first_line + np.cumsum(spans, dtype=np.int32) - spans
-    grid = Grid(columns, lines[parsed])
-    grid.remarks["Rows that stop short were read as missing the rest"] = grid.lines[np.concatenate(short)]
+    raw = RawTable(columns, lines[parsed])
+    raw.remarks["Rows that stop short were read as missing the rest"] = raw.lines[np.concatenate(short)]
     report.leave_out(lines[comments], "comment")
-    _check_quotes(grid, spans[parsed], lines[~parsed & (spans > 1)], dialect, layout, report)
+    _check_quotes(raw, spans[parsed], lines[~parsed & (spans > 1)], dialect, layout, report)
     report.leave_out(np.setdiff1d(lines[~parsed], lines[comments]), _TOO_MANY)
-    _fit_to_width(grid, dialect, layout)
-    return grid
+    _fit_to_width(raw, dialect, layout)
+    return raw
 
 
 def _check_quotes(
-    grid: Grid, spans: np.ndarray, long_rows: np.ndarray, dialect: Dialect, layout: Layout, report: Report
+    raw: RawTable, spans: np.ndarray, long_rows: np.ndarray, dialect: Dialect, layout: Layout, report: Report
 ) -> None:
     """A quoted cell may span lines, but one that holds rows of the table comes from a stray quote."""
     spanning = np.flatnonzero(spans > 1)
     suspects = long_rows.tolist()
-    for row in grid.rows(np.sort(spanning[np.argsort(-spans[spanning], kind="stable")[:100]])):
+    for row in raw.rows(np.sort(spanning[np.argsort(-spans[spanning], kind="stable")[:100]])):
         for line in (line for cell in row.cells for line in cell.splitlines()[1:20]):
             inner = Row(0, [cell.strip() for cell in line.split(dialect.delimiter)])
             if len(inner.cells) >= layout.width > 1 and inner.values & layout.value_columns:
@@ -204,30 +205,30 @@ def _check_quotes(
         )
     if len(spanning):
         report.notes.append(
-            f"A quoted cell runs over several lines, first at line {grid.lines[spanning[0]]:,}."
+            f"A quoted cell runs over several lines, first at line {raw.lines[spanning[0]]:,}."
         )
 
 
-def _fit_to_width(grid: Grid, dialect: Dialect, layout: Layout) -> None:
+def _fit_to_width(raw: RawTable, dialect: Dialect, layout: Layout) -> None:
     """Words after a row's last number are a note. A row with too many numbers, or too few, is a misfit."""
     last = layout.width - 1
-    long = reduce(np.logical_or, map(grid.filled, range(layout.width, len(grid.columns))), grid.lines < 0)
+    long = reduce(np.logical_or, map(raw.filled, range(layout.width, len(raw.columns))), raw.lines < 0)
     if long.any() and layout.value_columns:
         is_note = long.copy()
         for position in range(max(layout.value_columns) + 2):
             if position in layout.value_columns or position > max(layout.value_columns):
-                cells = grid.columns[min(position, len(grid.columns) - 1)].filter(long)
+                cells = raw.columns[min(position, len(raw.columns) - 1)].filter(long)
                 has_words = pc.match_substring_regex(cells, r"^\W*\pL").to_numpy()
                 is_note[long] &= has_words != (position in layout.value_columns)
         if last not in layout.value_columns:
             gap = " " if dialect.gap else f"{dialect.delimiter} "
-            joined = pc.utf8_rtrim(pc.binary_join_element_wise(*grid.columns[last:], gap), gap)
-            grid.columns[last] = pc.if_else(is_note, joined, grid.columns[last])
+            joined = pc.utf8_rtrim(pc.binary_join_element_wise(*raw.columns[last:], gap), gap)
+            raw.columns[last] = pc.if_else(is_note, joined, raw.columns[last])
         long &= ~is_note
-    del grid.columns[layout.width :]
-    grid.misfits[_TOO_MANY] = grid.lines[long]
+    del raw.columns[layout.width :]
+    raw.misfits[_TOO_MANY] = raw.lines[long]
     if dialect.gap:
         last_value = min(max(layout.value_columns, default=last), last)
-        grid.misfits["fewer values than the table has columns"] = grid.lines[
-            grid.filled(0) & ~grid.filled(last_value)
+        raw.misfits["fewer values than the table has columns"] = raw.lines[
+            raw.filled(0) & ~raw.filled(last_value)
         ]

@@ -10,9 +10,9 @@ from xml.etree import ElementTree
 
 from python_calamine import CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
-from lsq_core.data.reading.grid import quoted
 from lsq_core.data.reading.options import Limits
-from lsq_core.data.reading.sheets.sheet import Sheet, check_extent, shows_percent
+from lsq_core.data.reading.report import quoted
+from lsq_core.data.reading.workbooks.sheet import Sheet, check_extent, shows_percent
 from lsq_core.errors import InputError
 
 _BUILT_IN_FORMATS = {"9": "0%", "10": "0.00%"}

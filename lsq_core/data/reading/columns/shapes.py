@@ -10,7 +10,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from lsq_core.data.reading.cells import FULL_WIDTH, NARROW, is_missing
+from lsq_core.data.reading.spelling import FULL_WIDTH, NARROW, is_missing
 
 _BATCH_ROWS = 100_000  # keeps temporary arrays small
 _BLANK_DIGITS = bytes.maketrans(b"0123456789", b"1" * 10)

@@ -9,7 +9,7 @@ import xlrd
 from xlrd.compdoc import CompDoc, CompDocError
 
 from lsq_core.data.reading.options import Limits
-from lsq_core.data.reading.sheets.sheet import Sheet, check_extent, shows_percent
+from lsq_core.data.reading.workbooks.sheet import Sheet, check_extent, shows_percent
 
 _LONGEST_DURATION = 366  # days; a later number in a date's format is a date
 _LAST_DATE = 2_957_000  # in the year 9995

@@ -9,10 +9,10 @@ from dataclasses import dataclass
 import numpy as np
 import pyarrow.compute as pc
 
-from lsq_core.data.reading.grid import Grid, Layout
-from lsq_core.data.reading.numbers import NumberColumn
-from lsq_core.data.reading.shapes import Shapes
-from lsq_core.data.reading.statistics import chances_of_matching
+from lsq_core.data.reading.columns.numbers import NumberColumn
+from lsq_core.data.reading.columns.shapes import Shapes
+from lsq_core.data.reading.raw import Layout, RawTable
+from lsq_core.data.reading.rows.statistics import chances_of_matching
 
 _CLOSING_ROWS = 12
 _LONGEST_GROUP = 500  # above a subtotal
@@ -41,12 +41,12 @@ class _Numbers:
 
 
 @np.errstate(all="ignore")
-def find_summaries(grid: Grid, layout: Layout, keep: np.ndarray) -> tuple[list[int], list[int], list[int]]:
+def find_summaries(raw: RawTable, layout: Layout, keep: np.ndarray) -> tuple[list[int], list[int], list[int]]:
     """The lines that are summaries, those that follow the last of them, and those that may be data."""
     rows = np.flatnonzero(keep)
-    if len(rows) > _LONG_TABLE and not _ends_oddly(_read(grid, layout, rows[-_LONGEST_GROUP:])):
+    if len(rows) > _LONG_TABLE and not _ends_oddly(_read(raw, layout, rows[-_LONGEST_GROUP:])):
         return [], [], []
-    if len(rows) < 3 or not (table := _read(grid, layout, rows)).values.size:
+    if len(rows) < 3 or not (table := _read(raw, layout, rows)).values.size:
         return [], [], []
     believed, doubted = _search(table)
     after = np.arange(max(believed) + 1, len(rows)) if any(believed) else rows[:0]
@@ -55,16 +55,16 @@ def find_summaries(grid: Grid, layout: Layout, keep: np.ndarray) -> tuple[list[i
     ordinary = after[~is_result[after]]
     if len(ordinary) > max(2, len(after) / 2):  # the table goes on
         after = ordinary = after[:0]
-    doubted, lines = sorted({*doubted, *ordinary}), grid.lines[rows]
+    doubted, lines = sorted({*doubted, *ordinary}), raw.lines[rows]
     return lines[believed].tolist(), lines[np.setdiff1d(after, doubted)].tolist(), lines[doubted].tolist()
 
 
-def _read(grid: Grid, layout: Layout, rows: np.ndarray) -> _Numbers:
+def _read(raw: RawTable, layout: Layout, rows: np.ndarray) -> _Numbers:
     values: list[np.ndarray] = []
     digits: list[np.ndarray] = []
     labelled, telling, displaced = np.zeros((3, len(rows)), bool)
     apart = np.diff(rows, prepend=rows[0]) > 1
-    for position, column in enumerate(grid.columns[:_MOST_COLUMNS]):
+    for position, column in enumerate(raw.columns[:_MOST_COLUMNS]):
         shapes = Shapes(column.slice(rows[0]).take(rows - rows[0]))
         numbers, filled = NumberColumn("", shapes, rows), pc.binary_length(shapes.cells).to_numpy() > 0
         readable, decimal = numbers.readable(), numbers.own_decimal() or numbers.shown_mark()

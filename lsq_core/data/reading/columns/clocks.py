@@ -4,9 +4,9 @@ import re
 
 import numpy as np
 
-from lsq_core.data.reading.dates import DateColumn
-from lsq_core.data.reading.grid import Report, quoted
+from lsq_core.data.reading.columns.dates import DateColumn
 from lsq_core.data.reading.options import AmbiguityError, ReadOptions
+from lsq_core.data.reading.report import Report, quoted
 
 EPOCH = np.datetime64(0, "us")
 _HOUR, _DAY = 3_600, 86_400

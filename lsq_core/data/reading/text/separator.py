@@ -5,9 +5,10 @@ import re
 from collections import Counter
 from typing import NamedTuple
 
-from lsq_core.data.reading.cells import Kind, kind_of
-from lsq_core.data.reading.grid import Row, quoted
 from lsq_core.data.reading.options import AmbiguityError
+from lsq_core.data.reading.raw import Row
+from lsq_core.data.reading.report import quoted
+from lsq_core.data.reading.spelling import Kind, kind_of
 
 _MAX_RECORD_LINES = 100
 

@@ -4,9 +4,10 @@ import re
 
 import numpy as np
 
-from lsq_core.data.reading.grid import Report, Row, quoted
-from lsq_core.data.reading.numbers import NumberColumn
+from lsq_core.data.reading.columns.numbers import NumberColumn
 from lsq_core.data.reading.options import AmbiguityError
+from lsq_core.data.reading.raw import Row
+from lsq_core.data.reading.report import Report, quoted
 
 _DECLARATION = re.compile(
     r"(?:missing|no[ _-]?data|fill[ _]?value|fehlwert)(?:[ _](?:data|values?|codes?|flags?))*"

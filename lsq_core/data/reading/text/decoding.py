@@ -5,12 +5,12 @@ import re
 from bs4.dammit import UnicodeDammit
 
 from lsq_core.data.reading.options import ENCODINGS
+from lsq_core.data.reading.report import SAVE_AS_TABLE
 from lsq_core.errors import InputError
 
 _USUAL_ENCODINGS = ["utf-8", "cp1252", "cp1250", "mac-roman"]  # the last reads any bytes
 _CONTROL_CHARACTER = re.compile(rb"[\x01-\x08\x0e-\x19\x1c-\x1f]")
 _DOCUMENT = re.compile(rb'\s*(%PDF|\{\\rtf|<[?!]?[a-zA-Z][^<>]*>\s*<|(\[\s*)?\{\s*"|\[\s*\[)')
-SAVE_AS_TABLE = "Save the data as CSV or as a workbook (.xlsx)."
 
 
 def to_utf8(data: bytes, encoding: str | None) -> tuple[bytes, str]:

@@ -1,0 +1,1 @@
+"""Turns columns of text into numbers, dates and labels."""

@@ -1,0 +1,1 @@
+"""Finds the table and its header among a file's first rows."""

@@ -1,0 +1,1 @@
+"""Leaves out the rows that are not observations."""

@@ -1,0 +1,1 @@
+"""Cuts delimited text into cells."""

@@ -1,0 +1,1 @@
+"""Cuts a workbook into cells. Each format gives its sheets in the form that `sheet` describes."""
