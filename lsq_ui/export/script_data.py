@@ -9,7 +9,8 @@ from lsq_core.data.columns import Column, read_column
 from lsq_core.data.selection import GAP_ELSEWHERE, LEFT_OUT, REMOVED, ZERO_WEIGHT, in_category
 from lsq_ui.export.literals import decimal
 from lsq_ui.scene.settings import Scene
-from lsq_ui.study.study import Study, true_values
+from lsq_ui.study.simulated import true_values
+from lsq_ui.study.study import Study
 
 MAX_WRITTEN_ROWS = 3_000
 _LINE = Formula("a + b*x")

@@ -8,13 +8,14 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from lsq_core import Absolute
 from lsq_core.common import Range
-from lsq_core.search.grid import MAX_CELLS, MAX_EVALUATIONS
 from lsq_ui.export.literals import LANGUAGES, comment
 from lsq_ui.export.script_data import ScriptData, true_curve
 from lsq_ui.export.script_model import ScriptModel
 from lsq_ui.export.sheets import DATA_FILE, as_text
 from lsq_ui.views.context import Context
-from lsq_ui.views.steps import grid, optimize
+from lsq_ui.views.searches import grid
+from lsq_ui.views.searches.runs import chosen_methods, start
+from lsq_ui.views.steps import STEPS
 
 _MOST_SUMMED = 1e8  # rows × cells; about a second in either language
 _CELL_OVERHEAD = 1_000  # what a call costs, in rows
@@ -34,8 +35,7 @@ class ScriptGrid:
 def _grid(context: Context, model: ScriptModel) -> ScriptGrid:
     problem, over, points = model.problem, grid.varied(context), grid.points(context)
     others, cells = context.scene.others if len(over) < problem.p else "", points ** len(over)
-    if cells > MAX_CELLS or context.cost(points, over, others) > MAX_EVALUATIONS:
-        grid.search(context)  # refuses, in the page's words
+    grid.refuse_if_too_large(context)
     is_long = cells * (problem.n + _CELL_OVERHEAD) > _MOST_SUMMED
     by_bowl = problem.is_quadratic and (is_long or others == "refit" or bool(model.shifts))
     return ScriptGrid(over, grid.window(context), points, others, by_bowl)
@@ -44,7 +44,7 @@ def _grid(context: Context, model: ScriptModel) -> ScriptGrid:
 def _method(context: Context) -> str:
     """The first of the scene's optimizers that both languages have."""
     problem = context.study.problem
-    chosen = [name for name in optimize.chosen_methods(context) if name in _IN_BOTH_LANGUAGES]
+    chosen = [name for name in chosen_methods(context) if name in _IN_BOTH_LANGUAGES]
     if problem.p == 1:  # R's Nelder–Mead needs two parameters
         chosen = [name for name in chosen if name != "nelder-mead"]
     elif isinstance(problem.loss, Absolute):  # gradients stall at its corners
@@ -77,7 +77,7 @@ def script(context: Context, language: str) -> bytes:
     model, problem = ScriptModel(data, language), study.problem
     search = _grid(context, model)
     is_curve_by_squares = problem.is_squares and not problem.design
-    profiles = is_curve_by_squares and scene.step == "uncertainty" and not study.fit.is_perfect
+    profiles = is_curve_by_squares and STEPS[scene.step].shows_intervals and not study.fit.is_perfect
     fits_by_hand = not (problem.is_quadratic or model.suits_library)
     text = (
         _templates(language)
@@ -91,7 +91,7 @@ def script(context: Context, language: str) -> bytes:
             model=model,
             grid=search,
             method=_method(context),
-            start=optimize.start(context),
+            start=start(context),
             height="ssq" if problem.is_squares else "loss",
             level=round(scene.level / 100, 12),
             profiles=profiles,

@@ -14,7 +14,7 @@ from lsq_core.data.columns import Column
 from lsq_core.inference.profiles import crossings
 from lsq_ui.text.equations import height_name
 from lsq_ui.views.context import Context
-from lsq_ui.views.steps import grid
+from lsq_ui.views.searches import grid
 
 DATA_FILE = "least-squares-data.csv"
 _BLOCK_VALUES = 50_000

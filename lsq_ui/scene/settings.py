@@ -26,9 +26,16 @@ MAX_PINS = 4
 MAX_POINT_EDITS = 1_000
 MAX_LEFT_OUT = 100
 MAX_SAMPLES = 5_000
+# The table of steps. Each is the module of that name in `views/steps`.
 STEP_LABELS = {
-    name: name.capitalize() for name in ("guess", "grid", "optimize", "solve", "uncertainty", "check")
+    "guess": "Guess",
+    "grid": "Grid",
+    "optimize": "Optimize",
+    "solve": "Solve",
+    "uncertainty": "Uncertainty",
+    "check": "Check",
 }
+AT_FILE_PANEL: dict[str, Any] = {"step": "solve", "tab": "file"}  # the settings that show how a file was read
 
 
 class Disturbance(Enum):
@@ -187,3 +194,12 @@ def lapsing_defaults(scene: Scene) -> dict[str, Any]:
     if all(getattr(scene, name) == getattr(opening, name) for name in _MEANINGS):
         return {name: getattr(opening, name) for name in _LAPSED}
     return _LAPSED
+
+
+def is_simulated(scene: Scene) -> bool:
+    return scene.data in EXAMPLES and EXAMPLES[scene.data].load is None
+
+
+def parse_setting(name: str, texts: list[str]) -> object:
+    """The checked value that these texts give the setting. Raises InputError."""
+    return SETTINGS[name].kind.parse(texts)

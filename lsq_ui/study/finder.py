@@ -11,7 +11,8 @@ from lsq_ui.scene.examples import EXAMPLES
 from lsq_ui.scene.settings import FITTED, UPLOAD, Scene
 from lsq_ui.scene.source import Source
 from lsq_ui.study.resources import Resources
-from lsq_ui.study.study import Study, simulation_of
+from lsq_ui.study.simulated import simulation_of
+from lsq_ui.study.study import Study
 from lsq_ui.uploads.store import StoreUnavailable
 
 _STUDIES_IN_ONE_REQUEST = 6

@@ -3,7 +3,6 @@
 from collections import Counter
 
 import numpy as np
-from numpy.polynomial import Polynomial
 
 import lsq_core as lsq
 from lsq_core.common import Array, lazy
@@ -17,28 +16,9 @@ from lsq_ui.scene.models import MODELS
 from lsq_ui.scene.settings import Scene
 from lsq_ui.scene.source import Source
 from lsq_ui.study.memory import Results
+from lsq_ui.study.simulated import true_coefficients, true_values
 
 MAX_EDITABLE_ROWS = 500
-
-
-def true_values(scene: Scene) -> tuple[float, ...]:
-    if scene.truth not in CURVES:
-        return scene.intercept, scene.slope
-    usual = CURVES[scene.truth].truth
-    return scene.true_values if len(scene.true_values) == len(usual) else usual
-
-
-def simulation_of(scene: Scene) -> Simulation:
-    values, curve = np.array(true_values(scene), dtype=float), CURVES.get(scene.truth)
-    return Simulation(
-        lambda x: curve.evaluate(values, [x]) if curve else values[0] + values[1] * x,
-        scene.n,
-        scene.noise,
-        (scene.x_range[0], scene.x_range[1]),
-        scene.seed,
-        scene.spacing,
-        lsq.Flaws(scene.fan, scene.tails, scene.bend, scene.outlier),
-    )
 
 
 class Study:
@@ -178,12 +158,8 @@ class Study:
     def is_plain_simulation(self) -> bool:
         """Whether the fitted columns are the simulated ones, so that the truth applies to them."""
         scene = self.scene
-        return self.simulation is not None and (scene.x, scene.y, scene.x_as, scene.y_as) == (
-            ("x",),
-            "y",
-            "none",
-            "none",
-        )
+        is_untransformed = scene.x_as == scene.y_as == "none"
+        return self.simulation is not None and (scene.x, scene.y) == (("x",), "y") and is_untransformed
 
     def true_curve(self, x: Array) -> Array | None:
         if not (self.simulation and self.is_plain_simulation):
@@ -195,7 +171,7 @@ class Study:
     def truth(self) -> Array | None:
         """The true parameters, where the model can express the true curve."""
         scene, design = self.scene, self.squares_problem.design
-        if not self.is_plain_simulation:
+        if not (self.simulation and self.is_plain_simulation):
             return None
         if design is None:
             if scene.model != scene.truth or self.problem.origin:
@@ -205,12 +181,4 @@ class Study:
             )
         if scene.truth in CURVES:
             return None
-        shift, scale = self.selected.x_shift
-        x = Polynomial([shift, scale])
-        curve, powers = scene.intercept + scene.slope * x, [term.power for term in design.terms]
-        if 2 in powers and self.simulation:  # a straight line is held to the straight part
-            curve += self.simulation.bend(x)
-        by_power = dict(enumerate(curve.coef.tolist()))
-        if by_power[0] and not design.intercept:
-            return None
-        return np.array([by_power.get(power, 0.0) for power in powers])
+        return true_coefficients(scene, self.simulation, design, self.selected.x_shift)

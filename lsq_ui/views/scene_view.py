@@ -10,13 +10,13 @@ from lsq_ui.views.figures.scatter import Scatter
 from lsq_ui.views.readings import fit_readings
 from lsq_ui.views.step import Area, Reading, View
 from lsq_ui.views.steps import STEPS
-from lsq_ui.views.steps.solve import file_preview
 
 
 def view_of(context: Context) -> tuple[View, str]:
     """The step's view; or, with the refusal, whatever can still be shown."""
+    step = STEPS[context.scene.step]
     try:
-        view = STEPS[context.scene.step].show(context)
+        view = step.show(context)
         if origin := context.study.problem.origin:
             view.readings.append(Reading("", "x is measured from", number_text(origin).replace("-", "−")))
         if context.study.fit.is_fragile:
@@ -26,12 +26,10 @@ def view_of(context: Context) -> tuple[View, str]:
         return view, ""
     except InputError as error:
         refusal = str(error)
-    view = View(
-        None, Area(html=render("page.html", "refusal", refusal, _ways_out(context))), Area(), [], tall=True
-    )
+    panel = render("page.html", "refusal", refusal, _ways_out(context))
+    view = View(None, Area(html=panel), Area(), [], tall=True)
     with suppress(InputError):
-        if context.study.source.table and context.scene.step == "solve":
-            view.side.html += file_preview(context)
+        view.side.html += step.beside_refusal(context)
         scatter = Scatter(context)
         with suppress(InputError):
             scatter.add_fit()

@@ -1,4 +1,4 @@
-"""The Data and Model controls, and those that several steps share."""
+"""The Data and Model controls, which every step has."""
 
 from contextlib import suppress
 
@@ -6,9 +6,10 @@ from lsq_core import Formula, InputError
 from lsq_core.curves import CURVES
 from lsq_ui.scene.examples import EXAMPLES
 from lsq_ui.scene.models import MODELS
-from lsq_ui.scene.settings import UPLOAD, Scene
+from lsq_ui.scene.settings import AT_FILE_PANEL, UPLOAD, Scene, is_simulated
 from lsq_ui.scene.source import Source
-from lsq_ui.study.study import Study, true_values
+from lsq_ui.study.simulated import true_values
+from lsq_ui.study.study import Study
 from lsq_ui.text.numbers import count
 from lsq_ui.views.context import Context
 from lsq_ui.views.controls import (
@@ -24,14 +25,14 @@ from lsq_ui.views.controls import (
     text_box,
     track_over,
 )
+from lsq_ui.views.steps import STEPS
 
 _ROW_COUNTS = (*range(3, 60), *range(60, 200, 5), *range(200, 500, 20), *range(500, 2_001, 50))
 _FLAW_TRACKS = {"fan": (0, 8, 0.05), "tails": (0, 1, 0.01), "bend": (-6, 6, 0.05), "outlier": (-20, 20, 0.1)}
+_DEGREE_TRACK = (1, 10, 1)
+_LINE_X_RANGE = (0, 25)
+_MOST_NOISE = 4  # times a curve's usual noise
 Sections = tuple[list[Control], list[Control]]  # those always shown, and those under "More"
-
-
-def is_simulated(scene: Scene) -> bool:
-    return scene.data in EXAMPLES and EXAMPLES[scene.data].load is None
 
 
 def data_controls(context: Context) -> Sections:
@@ -48,7 +49,7 @@ def data_controls(context: Context) -> Sections:
             shown, folded = _column_controls(
                 scene, context.study.source, is_own=not context.finder.keys.shared
             )
-    if scene.edits and scene.step != "guess":
+    if scene.edits and not STEPS[scene.step].edits_points:
         shown.append(buttons("edits", button("Reset the edited points", edits="")))
     return [menu(scene, "data", sources), *shown], folded
 
@@ -58,10 +59,10 @@ def _simulation_controls(scene: Scene) -> Sections:
     if curve := CURVES.get(scene.truth):
         names = [f"True {name}" for name in curve.parameters]
         truth = [sliders("true_values", true_values(scene), [*map(track_over, curve.truth_ranges)], names)]
-        noise, (low, high) = track_over((0, 4 * curve.sigma)), curve.x_range
+        noise, (low, high) = track_over((0, _MOST_NOISE * curve.sigma)), curve.x_range
     else:
         truth = [sliders(name, [getattr(scene, name)], [tracks[name]]) for name in ("intercept", "slope")]
-        noise, (low, high) = tracks["noise"], (0, 25)
+        noise, (low, high) = tracks["noise"], _LINE_X_RANGE
     shown = [
         boxes("n", [scene.n], stops=_ROW_COUNTS),
         *truth,
@@ -105,10 +106,9 @@ def _column_controls(scene: Scene, source: Source, is_own: bool) -> Sections:
     shown.append(flag(scene, "complete"))
     row = [button("Swap x and y", disabled=takes_several or scene.x[0] not in numeric, swap="")]
     if scene.data == UPLOAD:
-        row += [
-            button("Preview", step="solve", tab="file"),
-            *[Button("Remove", command="remove-file")] * is_own,
-        ]
+        row.append(button("Preview", **AT_FILE_PANEL))
+        if is_own:
+            row.append(Button("Remove", command="remove-file"))
     shown.append(buttons("columns", *row))
     return shown, folded
 
@@ -118,7 +118,7 @@ def model_controls(context: Context) -> Sections:
     shaping = MODELS[scene.model].settings
     shown, folded = [menu(scene, "model")], [segments(scene, "loss")]
     if "degree" in shaping:
-        shown.append(sliders("degree", [scene.degree], [(1, 10, 1)]))
+        shown.append(sliders("degree", [scene.degree], [_DEGREE_TRACK]))
     if "origin" in shaping:
         (shown if scene.origin else folded).append(flag(scene, "origin"))
     if "formula" in shaping:
@@ -143,24 +143,9 @@ def _start_boxes(study: Study) -> Control:
     return boxes("initial", values, [f"Start {name}" for name in names])
 
 
-def surface_controls(context: Context, with_others: bool = True) -> list[Control]:
-    """Which pair is on the surface, and what the other parameters do meanwhile."""
-    scene, names = context.scene, context.study.squares_problem.names
-    if len(names) <= 2:
-        return []
-    options = {name: name for name in names}
-    across, up = (names[k] for k in context.pair)
-    pair = [menu(scene, "across", options, value=across), menu(scene, "up", options, value=up)]
-    return [*pair, segments(scene, "others")] if with_others else pair
-
-
 def put_back_controls(scene: Scene) -> list[Control]:
     """For every step, and even for one that has nothing to show without those rows."""
     if not scene.left_out:
         return []
     put_back = button(f"Put back {count(len(scene.left_out), 'row')} left out", left_out="auto")
     return [buttons("left_out", put_back, main=True)]
-
-
-def centring_controls(context: Context) -> list[Control]:
-    return [segments(context.scene, "centre", main=True)] if context.study.can_centre else []

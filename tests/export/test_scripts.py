@@ -12,7 +12,7 @@ import pytest
 from lsq_core.inference.profiles import crossings
 from lsq_ui.export.script_data import MAX_WRITTEN_ROWS
 from lsq_ui.export.sheets import DATA_FILE
-from lsq_ui.views.steps import grid
+from lsq_ui.views.searches import grid
 
 RESULTS = (
     "y",

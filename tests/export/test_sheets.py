@@ -5,7 +5,7 @@ import pytest
 
 from lsq_core.inference.profiles import crossings
 from lsq_ui.export.sheets import as_text
-from lsq_ui.views.steps import grid
+from lsq_ui.views.searches import grid
 
 
 def numbers(rows, first=0):

@@ -9,7 +9,7 @@ from lsq_core.inference.diagnostics import cook_contour, quartile_line, rows_to_
 from lsq_ui.study.study import Study
 from lsq_ui.views.context import Context
 from lsq_ui.views.figures.description import Axis, Figure, Trace, line, markers, padded, pieces, spot
-from lsq_ui.views.figures.scatter import row_markers, sample_label
+from lsq_ui.views.figures.scatter import row_markers
 
 Guides = Callable[[Axis], list[Trace]]
 _STANDARDIZED = "std. residual"
@@ -34,33 +34,36 @@ def _plot(
     y: tuple[str, Array],
     shown: np.ndarray,
     guides: Guides,
+    selected: int | None,
 ) -> Figure:
     # A row of leverage 1 has no standardized residual. It is drawn at 0, and marked to say so.
     levers = shown[np.isnan(y[1][shown])]
     across, up = (np.nan_to_num(values) if len(levers) else values for values in (x[1], y[1]))
-    points = row_markers(context, across, up, shown, sample_label(len(shown), len(up)) and "A sample")
+    points = row_markers(context, across, up, shown, "A sample" if len(shown) < len(up) else "")
     x_range, y_range = context.frame(name, [padded(points["x"]), padded(points["y"], [0], share=0.1)])
     x_axis = Axis(x[0], x_range)
     traces = [*guides(x_axis), points]
     if len(levers):
         traces.append(markers(across[levers], up[levers], "other", "Leverage 1", size=14))
-    if context.scene.step == "check" and (place := selected_place(context)) is not None:
-        traces.append(spot(across[place], up[place], "guess"))
+    if selected is not None:
+        traces.append(spot(across[selected], up[selected], "guess"))
     alt = f"{title}: {y[0]} against {x[0]}, {len(shown):,} points."
     return Figure(name, title, alt, x_axis, Axis(y[0], y_range), traces)
 
 
-def residual_plot(context: Context) -> Figure:
+def residual_plot(context: Context, selected: int | None = None) -> Figure:
+    """Residuals against fitted values, with a mark on the fitted row at `selected`."""
     study = context.study
     fit = study.fit
 
     def columns() -> tuple[Array, Array, np.ndarray]:
         fitted = fit.problem.y - fit.residuals
-        return fitted, fit.residuals * (not fit.is_perfect), rows_to_show(fitted, fit.residuals)
+        residuals = np.zeros(fit.n) if fit.is_perfect else fit.residuals
+        return fitted, residuals, rows_to_show(fitted, fit.residuals)
 
     fitted, residuals, shown = study.results.get("residual plot", columns)
     x, y = (f"fitted {study.selected.y.name}", fitted), ("residual", residuals)
-    return _plot(context, "residuals", "Residuals", x, y, shown, _zero_line)
+    return _plot(context, "residuals", "Residuals", x, y, shown, _zero_line, selected)
 
 
 def _prepared(study: Study) -> tuple[np.ndarray, Array, tuple[float, float]]:
@@ -70,15 +73,17 @@ def _prepared(study: Study) -> tuple[np.ndarray, Array, tuple[float, float]]:
 
 
 def diagnostic_plots(context: Context) -> list[Figure]:
-    figures = [residual_plot(context)]
+    """All four, in which a row can be selected."""
+    selected = selected_place(context)
+    figures = [residual_plot(context, selected)]
     if not context.study.fit.is_perfect:  # else there is no scatter to standardize by
-        figures += _standardized_plots(context)
+        figures += _standardized_plots(context, selected)
     for figure in figures:
         figure.gesture = "select"
     return figures
 
 
-def _standardized_plots(context: Context) -> list[Figure]:
+def _standardized_plots(context: Context, selected: int | None) -> list[Figure]:
     study = context.study
     checks = study.diagnostics
     shown, spread, (intercept, slope) = study.results.get("diagnostic plots", lambda: _prepared(study))
@@ -100,20 +105,10 @@ def _standardized_plots(context: Context) -> list[Figure]:
         ]
 
     fitted = f"fitted {study.selected.y.name}", checks.fitted
+    scores, leverage = ("normal score", checks.normal_scores), ("leverage", checks.leverage)
+    scale = f"√|{_STANDARDIZED}|", spread
     return [
-        _plot(
-            context,
-            "qq",
-            "Normal Q–Q",
-            ("normal score", checks.normal_scores),
-            standardized,
-            shown,
-            normal_line,
-        ),
-        _plot(
-            context, "spread", "Scale–location", fitted, (f"√|{_STANDARDIZED}|", spread), shown, lambda x: []
-        ),
-        _plot(
-            context, "leverage", "Leverage", ("leverage", checks.leverage), standardized, shown, cook_lines
-        ),
+        _plot(context, "qq", "Normal Q–Q", scores, standardized, shown, normal_line, selected),
+        _plot(context, "spread", "Scale–location", fitted, scale, shown, lambda x: [], selected),
+        _plot(context, "leverage", "Leverage", leverage, standardized, shown, cook_lines, selected),
     ]

@@ -2,17 +2,16 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import chain
 
 import numpy as np
 
 import lsq_core as lsq
 from lsq_core.common import Range
 from lsq_core.search import windows
-from lsq_core.search.grid import MAX_AXES, MAX_CELLS, MAX_EVALUATIONS
+from lsq_core.search.grid import MAX_AXES, MAX_CELLS
 from lsq_ui.scene.changes import changed
 from lsq_ui.scene.kinds import Numbers
-from lsq_ui.scene.settings import MAX_PASSES, Scene, lapsing_defaults
+from lsq_ui.scene.settings import MAX_PASSES, Scene
 from lsq_ui.text.equations import height_name
 from lsq_ui.text.markup import render
 from lsq_ui.text.numbers import count, number
@@ -24,79 +23,22 @@ from lsq_ui.views.figures.profiles import MOST_PROFILES, cloud_profiles, profile
 from lsq_ui.views.figures.scatter import Scatter
 from lsq_ui.views.figures.surface import Surface
 from lsq_ui.views.readings import fit_readings, reading
-from lsq_ui.views.sidebar import centring_controls, surface_controls
-from lsq_ui.views.step import Area, View
+from lsq_ui.views.searches.grid import (
+    USUAL_POINTS,
+    flat,
+    fresh_window,
+    points,
+    ranges_of,
+    search,
+    varied,
+    window,
+)
+from lsq_ui.views.step import Action, Area, Reported, Step, View
+from lsq_ui.views.surface_controls import centring_controls, surface_controls
 
-_USUAL_POINTS = {1: 200, 2: 200, 3: 50, 4: 20}
-_USUAL_EVALUATIONS = 3e8
+_VISIBLE_TILT = 0.3  # the cosine between the columns of the design
 _RESOLUTIONS = (*range(2, 30), *range(30, 100, 5), *range(100, 300, 10), *range(300, 1_001, 50))
 _ZOOMS = tuple(round(1 + lead * 10.0**power, 6) for power in range(-4, 1) for lead in (1, 1.5, 2, 3, 4, 5, 7))
-
-
-def flat(window: Sequence[Range]) -> tuple[float, ...]:
-    return tuple(map(float, chain(*window)))
-
-
-def _ranges(numbers: Sequence[float]) -> list[Range]:
-    return list(zip(numbers[::2], numbers[1::2], strict=True))
-
-
-def varied(context: Context) -> list[int]:
-    return context.order[: max(context.scene.span, 2)]
-
-
-def points(context: Context) -> int:
-    over = varied(context)
-    usual = context.affordable(_USUAL_POINTS[len(over)], over, context.scene.others, _USUAL_EVALUATIONS)
-    return context.scene.points or usual
-
-
-def window(context: Context) -> list[Range]:
-    """The ranges that were set, and round ones for any axis that has none."""
-    over, given = varied(context), _ranges(context.scene.window)
-    if len(given) >= len(over):
-        return given[: len(over)]
-    return given + windows.first_window(context.study.fit, over, points(context))[len(given) :]
-
-
-def search(context: Context, ranges: Sequence[Range] | None = None) -> lsq.Grid:
-    over, others, side = varied(context), context.scene.others, points(context)
-    if side ** len(over) > MAX_CELLS or context.cost(side, over, others) > MAX_EVALUATIONS:
-        # Past a limit: let the core refuse at once, in place of showing a coarse picture first.
-        return lsq.grid_search(context.study.problem, window(context), side, over, others)
-    return context.grid(ranges or window(context), side, over, others)
-
-
-def _example_window(scene: Scene) -> tuple[float, ...]:
-    usual = lapsing_defaults(scene)
-    return usual["window"] if (scene.across, scene.up) == (usual["across"], usual["up"]) else ()
-
-
-def _holds_minimum(context: Context) -> bool:
-    return windows.contains(window(context), context.study.fit.values[varied(context)])
-
-
-def _dwarfs_basin(context: Context) -> bool:
-    return windows.is_far_wider(window(context), context.study.fit, varied(context))
-
-
-def _fresh_window(context: Context) -> Scene:
-    """With the example's own window while that still suits, and else the automatic one."""
-    scene = replace(context.scene, window=_example_window(context.scene), passes=())
-    return scene if _holds_minimum(context.at(scene)) else replace(scene, window=())
-
-
-def follow_data(before: Context, scene: Scene) -> Scene:
-    """The window holds still while the data change, until the minimum leaves it or shrinks to a speck."""
-    if not scene.window and scene.step == "grid":
-        scene = replace(scene, window=flat(window(before)))
-    if not scene.window or before.moving:
-        return scene
-    after = before.at(scene)
-    # A window that was wide already was made so on purpose.
-    if not _holds_minimum(after) or (_dwarfs_basin(after) and not _dwarfs_basin(before)):
-        return _fresh_window(after)
-    return scene
 
 
 def _zoom(context: Context) -> float:
@@ -117,7 +59,7 @@ def _other_profiles(context: Context, grid: lsq.Grid, heights: Range) -> list[Fi
 
 
 def _passes(context: Context, grid: lsq.Grid) -> list[tuple[lsq.Grid, float]]:
-    ranges, size = _ranges(context.scene.passes), len(grid.over)
+    ranges, size = ranges_of(context.scene.passes), len(grid.over)
     earlier = [
         search(context, ranges[first : first + size]) for first in range(0, len(ranges) - size + 1, size)
     ]
@@ -133,7 +75,7 @@ def _notice(context: Context, grid: lsq.Grid, standing: str) -> str:
         return f"{text} The valley is thinner than the cells; centring x often widens it."
     if grid.bowl and len(grid.over) == 2 and problem.is_line:
         tilt = float(np.prod(grid.bowl.factor[0]) / np.prod(np.linalg.norm(grid.bowl.factor, axis=0)))
-        if abs(tilt) > 0.3:
+        if abs(tilt) > _VISIBLE_TILT:
             return (
                 f"{text} The valley tilts: a higher intercept is offset by "
                 f"a {'lower' if tilt > 0 else 'higher'} slope."
@@ -184,10 +126,10 @@ def controls(context: Context) -> list[Control]:
     over, side = varied(context), points(context)
     made = surface_controls(context, with_others=len(over) < problem.p)
     if problem.p > 2:
-        spans = {
-            str(span): f"{span}: {(side if span == len(over) else _USUAL_POINTS[span]) ** span:,} cells"
-            for span in range(2, min(problem.p, MAX_AXES) + 1)
-        }
+        spans = {}
+        for span in range(2, min(problem.p, MAX_AXES) + 1):
+            cells = (side if span == len(over) else USUAL_POINTS[span]) ** span
+            spans[str(span)] = f"{span}: {cells:,} cells"
         made.append(menu(scene, "span", spans, str(len(over))))
     row = [
         button("Refine", primary=True, refine=""),
@@ -217,7 +159,7 @@ def _zoom_to(context: Context, texts: list[str]) -> Scene:
     """A dragged box. Its first number says which axis its ranges begin at."""
     first, box = Numbers(1, 1).parse(texts[:1]), Numbers(4, 2, ranges=True).parse(texts[1:])
     ranges = window(context)
-    for axis, span in zip(range(max(int(first[0]), 0), len(ranges)), _ranges(box), strict=False):
+    for axis, span in zip(range(max(int(first[0]), 0), len(ranges)), ranges_of(box), strict=False):
         ranges[axis] = windows.round_outward(*span)
     return _next_pass(context, ranges)
 
@@ -230,7 +172,12 @@ def _finished(context: Context) -> lsq.Grid:
     return search(replace(context, patient=True))
 
 
-actions = {
+def _report(context: Context) -> Reported:
+    grid = search(context)
+    return Reported([reading(context.study, "cell", "Best cell", grid.values, grid.ssq)], grid)
+
+
+_ACTIONS: dict[str, Action] = {
     "refine": lambda context, _: _next_pass(
         context, windows.refined_window(_finished(context), context.study.fit)
     ),
@@ -238,7 +185,8 @@ actions = {
         context.scene, window=flat(windows.widened_window(search(context), context.study.fit))
     ),
     "zoom_to": _zoom_to,
-    "reset_window": lambda context, _: _fresh_window(context),
+    "reset_window": lambda context, _: fresh_window(context),
     "polish": lambda context, _: changed(context.scene, step="optimize", start=_from_best_cell(context)),
     "refit_from_cell": lambda context, _: changed(context.scene, initial=_from_best_cell(context)),
 }
+STEP = Step(show, controls, _ACTIONS, _report, shows_window=True)

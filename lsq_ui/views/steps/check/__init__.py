@@ -1,6 +1,5 @@
 """Check: look at the residuals, try the fit without a row, and compare models."""
 
-from collections.abc import Callable
 from dataclasses import replace
 from functools import cache, partial
 
@@ -12,6 +11,7 @@ from lsq_core.inference import comparison
 from lsq_ui.scene.changes import changed
 from lsq_ui.scene.kinds import ROW
 from lsq_ui.scene.settings import MAX_LEFT_OUT, MAX_PINS, Scene
+from lsq_ui.study.preconditions import require_squares
 from lsq_ui.study.preview import preview
 from lsq_ui.study.study import Study
 from lsq_ui.text.equations import equation
@@ -22,11 +22,11 @@ from lsq_ui.views.controls import Control, button, buttons
 from lsq_ui.views.figures.description import Axis, Figure, line, markers, spot
 from lsq_ui.views.figures.residuals import diagnostic_plots, selected_place
 from lsq_ui.views.figures.scatter import Scatter
-from lsq_ui.views.pins import Rival, model_label, pin_of, rival
 from lsq_ui.views.readings import fit_readings, side_reading
-from lsq_ui.views.step import Area, View, choose_tab
-from lsq_ui.views.steps.uncertainty import require_squares
+from lsq_ui.views.step import Action, Area, Step, View, choose_tab
+from lsq_ui.views.steps.check.pins import PinnedFit, model_label, pin_of, pinned_fit
 
+_WORRYING_DISTANCE = 0.5  # Cook's
 _TABS = {"residuals": "Residuals", "models": "Compare models", "anscombe": "Why look?"}
 
 
@@ -88,7 +88,9 @@ def _notice(study: Study) -> str:
     if checks.is_lever[checks.most_influential]:
         return f"The most influential is {name}, with leverage 1: the fit passes through it whatever its y."
     distance = checks.cooks_distance[checks.most_influential]
-    verdict = ": enough to look into." if distance > 0.5 else "; above 0.5 would be a worry."
+    verdict = f"; above {_WORRYING_DISTANCE} would be a worry."
+    if distance > _WORRYING_DISTANCE:
+        verdict = ": enough to look into."
     return f"The most influential is {name}, with Cook’s distance {number(distance, 2)}{verdict}"
 
 
@@ -110,9 +112,9 @@ def show(context: Context) -> View:
     elif tab == "anscombe":
         side.plots, side.html = _anscombe_plots(), render("check.html", "anscombe")
     else:
-        rivals = [study.results.get(("rival", link), partial(rival, context, link)) for link in scene.pins]
-        current = Rival(model_label(scene), study.fit, comparison.aic(study.fit))
-        side.html = render("check.html", "models", current, rivals)
+        pinned = [study.results.get(("pin", link), partial(pinned_fit, context, link)) for link in scene.pins]
+        current = PinnedFit(model_label(scene), study.fit, comparison.aic(study.fit))
+        side.html = render("check.html", "models", current, pinned)
 
     row, source = scene.row, study.source
     cells = None if row is None else preview(source, range(row, row + 1))
@@ -163,9 +165,10 @@ def _unpin(context: Context, texts: list[str]) -> Scene:
     return changed(context.scene, pins=tuple(pin for k, pin in enumerate(context.scene.pins) if k != place))
 
 
-actions: dict[str, Callable[[Context, list[str]], Scene]] = {
+_ACTIONS: dict[str, Action] = {
     "toggle_row": _toggle_row,
     "select_worst": lambda context, _: changed(context.scene, row=_most_influential_row(context.study)),
     "pin": _pin,
     "unpin": _unpin,
 }
+STEP = Step(show, controls, _ACTIONS)

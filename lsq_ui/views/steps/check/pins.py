@@ -20,7 +20,7 @@ _LONGEST_VALUE = 40
 
 
 @dataclass(frozen=True)
-class Rival:
+class PinnedFit:
     """A pinned fit beside the current one. It has a `fit` only where the two can be compared."""
 
     label: str
@@ -31,6 +31,7 @@ class Rival:
 
 
 def pin_of(scene: Scene) -> str:
+    """A link with only the settings that decide the fit."""
     return write_link(scene, FITTED)
 
 
@@ -75,22 +76,23 @@ def _why_no_test(fit: lsq.Fit, current: lsq.Fit, test: AnovaRow | None) -> str:
         return "no values were found that turn the larger model into the smaller"
     if is_lower(small.ssq, large.ssq, large.problem):
         return "the larger model fits worse than its special case, so it needs another start"
-    return (
-        "the larger model fits perfectly, and leaves no scatter to test against" if np.isnan(test.f) else ""
-    )
+    if np.isnan(test.f):
+        return "the larger model fits perfectly, and leaves no scatter to test against"
+    return ""
 
 
-def rival(context: Context, link: str) -> Rival:
+def pinned_fit(context: Context, link: str) -> PinnedFit:
+    """The fit that a pin's link names, tested against the current one."""
     pinned, current = read_link(link)[0], context.study.fit
     label = _label(pinned, context.scene)
     try:
         study = context.at(pinned).study
         fit = study.fit
     except lsq.InputError as refusal:
-        return Rival(label, why_not=f"It cannot be fitted. {refusal}")
+        return PinnedFit(label, why_not=f"It cannot be fitted. {refusal}")
     has_same_rows = np.array_equal(study.selected.rows, context.study.selected.rows)
     if obstacle := comparison.obstacle(fit, current) or ("" if has_same_rows else comparison.OTHER_ROWS):
-        return Rival(label, why_not=f"Not comparable: {obstacle}.")
+        return PinnedFit(label, why_not=f"Not comparable: {obstacle}.")
     test = comparison.nested_test(fit, current)
     why_not = _why_no_test(fit, current, test)
-    return Rival(label, fit, comparison.aic(fit), None if why_not else test, why_not)
+    return PinnedFit(label, fit, comparison.aic(fit), None if why_not else test, why_not)

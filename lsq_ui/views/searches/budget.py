@@ -1,0 +1,63 @@
+"""Grids that are computed in time: a coarse one stands in until long work is allowed."""
+
+import math
+from collections.abc import Sequence
+
+import lsq_core as lsq
+from lsq_core.common import Range
+from lsq_core.search.grid import evaluations
+from lsq_ui.views.context import Context
+
+# Model evaluations that a surface may take before a coarser one is shown first.
+_WHILE_MOVING = 600_000
+_AT_REST = 20_000_000
+_BACKDROP_EVALUATIONS = 1e8
+# Points a side.
+_FEWEST_POINTS = 4
+_CURVE_POINTS = 400
+_BOWL_POINTS = 160
+_SURFACE_POINTS = 100
+
+
+def cost(context: Context, points: int, over: Sequence[int], others: str) -> int:
+    """The model evaluations in a grid of `points` a side over these parameters."""
+    problem = context.study.problem
+    return evaluations(problem, points ** len(over), others == "refit" and len(over) < problem.p)
+
+
+def affordable(context: Context, points: int, over: Sequence[int], others: str, budget: float) -> int:
+    """`points` a side, or as many as `budget` evaluations allow."""
+    needed = cost(context, points, over, others)
+    if needed <= budget:
+        return points
+    fewer = math.floor(points * (budget / needed) ** (1 / len(over)))
+    return min(max(fewer, _FEWEST_POINTS), points)
+
+
+def timely_grid(
+    context: Context, window: Sequence[Range], points: int, over: Sequence[int], others: str
+) -> lsq.Grid:
+    """The grid asked for, or for now a coarser one, which sets `context.is_coarse`."""
+    study = context.study
+
+    def key(side: int) -> tuple:
+        return "grid", tuple(window), side, tuple(over), others
+
+    if not context.patient and key(points) not in study.results:
+        quick = affordable(context, points, over, others, _WHILE_MOVING if context.moving else _AT_REST)
+        context.is_coarse |= quick < points
+        points = quick
+    return study.results.get(
+        key(points), lambda: lsq.grid_search(study.problem, window, points, over, others, study.fit)
+    )
+
+
+def backdrop(context: Context, window: Sequence[Range], others: str | None = None) -> lsq.Grid:
+    """A surface to draw other things on, where the resolution is no one's choice."""
+    others = others or context.scene.others
+    if len(context.pair) == 1:
+        wanted = _CURVE_POINTS
+    else:
+        wanted = _BOWL_POINTS if context.study.problem.is_quadratic else _SURFACE_POINTS
+    points = affordable(context, wanted, context.pair, others, _BACKDROP_EVALUATIONS)
+    return timely_grid(context, window, points, context.pair, others)

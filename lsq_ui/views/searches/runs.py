@@ -1,0 +1,88 @@
+"""A scene's optimizers: which are chosen, where they start, and their runs."""
+
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+import lsq_core as lsq
+from lsq_core.search import windows
+from lsq_core.search.optimizers import METHODS, safe_step_size
+from lsq_core.search.optimizers.verdict import HIGHEST
+from lsq_ui.views.context import Context
+
+_SHARES_OF_THE_WAY = tuple(0.5**halvings for halvings in range(12))
+_START_IN_WINDOW = 0.2  # of the way along each range
+# Iterations that take a millisecond or two. On a bowl they read no rows, and are for one parameter.
+_ITERATIONS_OVER_ROWS = 25
+_DESCENT_ITERATIONS_ON_BOWL = 1_200
+_OTHER_ITERATIONS_ON_BOWL = 260
+
+
+def start(context: Context) -> tuple[float, ...]:
+    """As set; else zeros, as in the lessons; or for a curve a point some way up the slope."""
+    fit, given = context.study.fit, context.scene.start
+    if len(given) == fit.problem.p:
+        return given
+    if fit.problem.design:
+        return (0.0,) * fit.problem.p
+    far = fit.values.copy()
+    for k, (low, high) in zip(context.pair, windows.guessing_window(fit, context.pair), strict=True):
+        far[k] = low + _START_IN_WINDOW * (high - low)
+    for share in _SHARES_OF_THE_WAY:  # nearer, until the model is defined
+        values = tuple(float(f"{value:.4g}") for value in fit.values + share * (far - fit.values))
+        if fit.problem.ssq(values) < HIGHEST:
+            return values
+    return tuple(fit.values.tolist())
+
+
+def step_size(context: Context) -> float:
+    """Gradient descent's: as set, or one that is safe from the start."""
+    return context.scene.step_size or safe_step_size(context.study.problem, np.array(start(context)))
+
+
+def chosen_methods(context: Context) -> list[str]:
+    """The ticked optimizers that suit the problem, and BFGS if none does."""
+    chosen = [
+        name
+        for name in METHODS
+        if name in context.scene.methods and METHODS[name].suits(context.study.problem)
+    ]
+    return chosen or ["bfgs"]
+
+
+def _iterations_in_a_frame(problem: lsq.Problem, method: str) -> int:
+    if not problem.is_quadratic:
+        return _ITERATIONS_OVER_ROWS
+    if method == "gradient-descent":
+        return _DESCENT_ITERATIONS_ON_BOWL // problem.p
+    return _OTHER_ITERATIONS_ON_BOWL // problem.p
+
+
+def _run(context: Context, method: str, leaving: tuple[float, ...]) -> lsq.Run:
+    """In a drag, a long run is shown as far as it has come."""
+    scene, study = context.scene, context.study
+    options: dict[str, Any] = {}
+    if method == "brent":
+        options["interval"] = scene.interval
+    if method == "gradient-descent":
+        options["step_size"] = step_size(context)
+    run = partial(lsq.optimize, study.problem, method, leaving, best=study.fit, **options)
+    key = "run", method, leaving, scene.iterations, *options.values()
+    affordable = _iterations_in_a_frame(study.problem, method)
+    if context.moving and affordable < scene.iterations and key not in study.results:
+        begun = run(max_iterations=affordable)
+        return replace(begun, status="unfinished") if begun.status == "limit" else begun
+    return study.results.get(key, partial(run, max_iterations=scene.iterations))
+
+
+def runs(context: Context) -> tuple[list[lsq.Run], dict[str, str]]:
+    """The runs, and by label why any other chosen optimizer could not run."""
+    leaving, found, refusals = start(context), [], {}
+    for method in chosen_methods(context):
+        try:
+            found.append(_run(context, method, leaving))
+        except lsq.InputError as refusal:
+            refusals[METHODS[method].label] = str(refusal)
+    return found, refusals

@@ -1,0 +1,187 @@
+"""Guess: move the line by hand and find the bowl. The browser draws the guess; see assets/js/gestures."""
+
+import math
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from lsq_core.search import windows
+from lsq_core.search.grid import at_points
+from lsq_ui.scene.changes import changed
+from lsq_ui.text.equations import height_name
+from lsq_ui.text.markup import render
+from lsq_ui.text.numbers import number
+from lsq_ui.views.context import Context
+from lsq_ui.views.controls import Control, button, buttons, segments, sliders, track_over
+from lsq_ui.views.figures.description import Figure
+from lsq_ui.views.figures.prepared import prepare
+from lsq_ui.views.figures.scatter import Scatter
+from lsq_ui.views.figures.surface import Surface
+from lsq_ui.views.readings import fit_readings, reading
+from lsq_ui.views.searches.budget import backdrop
+from lsq_ui.views.step import Action, Area, Reading, Step, View
+from lsq_ui.views.steps.guess.guesses import (
+    all_guesses,
+    current_guess,
+    grid_from_guesses,
+    make_guess,
+    surface_ranges,
+)
+from lsq_ui.views.steps.guess.points import (
+    add_outlier,
+    add_point,
+    move_point,
+)
+from lsq_ui.views.surface_controls import surface_controls
+
+_BAR_HEADROOM = 1.3  # the full bar, as a multiple of the first guess's height
+_SCORES_SHOWN = 12
+
+
+def _notice(context: Context, ssq: float, lowest: float) -> str:
+    fit, height = context.study.fit, height_name(context.study.problem)
+    if not context.scene.reveal:
+        return f"Each guess is one point on the surface. The best so far has {height} {number(lowest, 6)}."
+    if not math.isfinite(ssq):
+        return "The model is undefined at this guess."
+    if windows.is_clearly_lower(ssq, fit):
+        return f"This guess has less {height} than the fit, which lies in a higher basin."
+    if fit.is_perfect:
+        return f"A perfect fit exists: its {height} is 0, and this guess has {number(ssq, 4)}."
+    excess = number(max(ssq / fit.ssq - 1, 0) * 100, 3)
+    return f"This guess has {excess}% more {height} than the {context.study.fit_name.lower()}."
+
+
+def _try_this(context: Context) -> str:
+    study = context.study
+    if context.scene.reveal and study.is_editable and context.scene.tool == "move":
+        return "Drag a data point far out, and see how far the fit follows."
+    if study.problem.is_line:
+        return "Drag the line, or press anywhere on the surface. Make the total small."
+    return "Press anywhere on the surface, or move the sliders. Make the total small."
+
+
+def _residual_style(context: Context) -> str:
+    """Squares would misstate any other loss."""
+    style = context.scene.residuals
+    return "sticks" if style == "squares" and not context.study.problem.is_squares else style
+
+
+def _hide_answer(data: Figure, surface: Figure, has_curve: bool) -> None:
+    surface.traces = [trace | {"veiled": True} for trace in surface.traces if trace["role"] != "contour"]
+    if surface.colorbar:
+        surface.colorbar["ticks"] = surface.colorbar["ticks"][1:]  # the lowest would give the answer away
+    if not has_curve:
+        for trace in data.traces:
+            if trace["role"] == "fit":
+                trace["name"] = "Observed = predicted"
+
+
+def show(context: Context) -> View:
+    scene, study = context.scene, context.study
+    surface, scatter = (
+        Surface(context, backdrop(context, surface_ranges(context))),
+        Scatter(context, scene.reveal),
+    )
+    tried = all_guesses(context)
+    values, heights = at_points(study.fit, context.pair, tried, scene.others == "refit")
+    lowest = float(np.fmin.reduce(heights))
+    readings = [reading(study, "guess", "Your guess", values[-1], heights[-1])]
+    if scene.reveal:
+        scatter.add_fit()
+        surface.mark_landmarks()
+        readings += fit_readings(study)
+    else:
+        readings.append(Reading("fit", study.fit_name, "hidden until Reveal"))
+    scatter.points["exact"] = True  # the browser sums residuals over them
+    data, dark = scatter.figure("guess-line"), surface.figure("guess-point")
+    if not scene.reveal:
+        _hide_answer(data, dark, study.has_curve)
+    if not study.has_curve:
+        data.x.title = f"{study.selected.y.name} predicted by the guess"
+    guess: dict[str, Any] = {
+        "tried": tried.tolist(),
+        "ssq": float(heights[-1]),
+        "lowest": lowest,
+        "full_bar": _BAR_HEADROOM * float(np.fmax(heights[0], lowest)),
+        "residuals": _residual_style(context),
+        "handles": study.problem.is_line,
+        "tool": scene.tool if study.is_editable else None,
+        "steps": [step for _, _, step in map(track_over, surface_ranges(context))],
+        "wording": _wording(context),
+    }
+    names = [study.problem.names[k] for k in context.pair]
+    rows = [*zip(range(1, len(tried) + 1), tried.tolist(), heights.tolist(), strict=True)][::-1]
+    best = study.fit.ssq if scene.reveal else None
+    return View(
+        data,
+        Area([dark]),
+        Area(
+            html=render(
+                "guess.html",
+                "scores",
+                surface.height,
+                names,
+                rows[:_SCORES_SHOWN],
+                lowest,
+                best,
+                study.fit_name,
+            )
+        ),
+        readings,
+        _notice(context, heights[-1], lowest),
+        _try_this(context),
+        replay=lambda: {"guess": guess, "prepared": prepare(scatter, surface)},
+        replays_in_motion=True,
+    )
+
+
+def _wording(context: Context) -> list[str]:
+    """The text around the guess's numbers, for the readout during a drag."""
+    problem, names = context.study.problem, [context.study.problem.names[k] for k in context.pair]
+    if problem.is_line:
+        x, y = problem.predictors[0].name, problem.response.name
+        return [f"{y} = ", " + ", f" {x}"] if context.pair == [0, 1] else [f"{y} = ", f" {x}"]
+    first, *later = names
+    return [f"{first} = ", *(f", {name} = " for name in later), ""]
+
+
+def controls(context: Context) -> list[Control]:
+    scene, study = context.scene, context.study
+    names = [study.problem.names[k] for k in context.pair]
+    reveal = (
+        button("Hide the answer", reveal="no")
+        if scene.reveal
+        else button("Reveal", primary=True, reveal="yes")
+    )
+    unsuited = () if study.problem.is_squares else ("squares",)
+    made = [
+        *surface_controls(context),
+        sliders(
+            "guess", current_guess(context), [*map(track_over, surface_ranges(context))], names, main=True
+        ),
+        buttons("reveal", reveal, button("Start again", start_again=""), main=True),
+        buttons("to-grid", button("Set the grid from my guesses", grid_from_guesses="")),
+        segments(replace(scene, residuals=_residual_style(context)), "residuals", without=unsuited),
+    ]
+    if study.is_editable or scene.edits:
+        untouched = not scene.edits
+        undo, reset = (
+            button("Undo", disabled=untouched, undo=""),
+            button("Reset points", disabled=untouched, edits=""),
+        )
+        made += [segments(scene, "tool"), buttons("edits", undo, reset)]
+    return made
+
+
+_ACTIONS: dict[str, Action] = {
+    "guess": make_guess,
+    "start_again": lambda context, _: changed(context.scene, guess=(), guesses=(), reveal=False),
+    "grid_from_guesses": grid_from_guesses,
+    "move_point": move_point,
+    "add_point": add_point,
+    "add_outlier": add_outlier,
+    "undo": lambda context, _: changed(context.scene, edits=context.scene.edits[:-1]),
+}
+STEP = Step(show, controls, _ACTIONS, edits_points=True)
