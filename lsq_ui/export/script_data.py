@@ -31,7 +31,9 @@ class ScriptData:
         self.study, self.selection, self.selected = study, study.selection, study.selected
         count = len(self.selection.x)
         self.predictors = ["x"] if count == 1 else [f"x{k}" for k in range(1, count + 1)]
-        self.weight = self.selection.weight and ("error" if self.selection.weight_is_error else "weight")
+        self.weight = None
+        if self.selection.weight:
+            self.weight = "error" if self.selection.weight_is_error else "weight"
         self.variables = [*self.predictors, "y", *filter(None, [self.weight])]
         self.fitted = dict(zip(self.variables, self.selected.columns.values(), strict=True))
         self.numeric = [name for name, column in self.fitted.items() if column.levels is None]

@@ -9,6 +9,10 @@ from lsq_ui.export.literals import LANGUAGES
 from lsq_ui.export.script_data import ScriptData
 
 _MOST_INFLATION = 1e5  # of a standard error by the other columns; lm drops a column near 1e7
+_LEAST_SCATTER = 1e-10  # SSQ over Σy², below which nls cannot tell that it has converged
+_LEAST_SHARE, _MOST_SHARE = 1e-3, 1e2  # a parameter over its size, for finite differences to work
+_SAME_BASIN = 1.05  # times the minimum
+_ROUNDING = 1e-12  # of y's own height, which is all the room that a perfect fit leaves
 
 
 def _rounded(values: Array, digits: int) -> Array:
@@ -53,13 +57,15 @@ class ScriptModel:
         if self.problem.design or not self.problem.is_squares or self.is_collinear:
             return False
         shares = np.abs(self.fit.values) / self.sizes
-        return bool(self.fit.ssq > 1e-10 * self.fit.y_squares and ((shares > 1e-3) & (shares < 1e2)).all())
+        has_scatter = self.fit.ssq > _LEAST_SCATTER * self.fit.y_squares
+        return bool(has_scatter and ((shares > _LEAST_SHARE) & (shares < _MOST_SHARE)).all())
 
     @lazy
     def start(self) -> Array:
         """The page's fit in as few digits as keep it in the same basin."""
         fit = self.fit
-        ceiling = 1.05 * fit.ssq + 1e-12 * float(self.problem.loss.total(self.problem.weigh(self.problem.y)))
+        height_of_y = float(self.problem.loss.total(self.problem.weigh(self.problem.y)))
+        ceiling = _SAME_BASIN * fit.ssq + _ROUNDING * height_of_y
         candidates = (_rounded(fit.values, digits) for digits in range(3, 17))
         return next((values for values in candidates if self.problem.ssq(values) <= ceiling), fit.values)
 

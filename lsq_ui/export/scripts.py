@@ -72,6 +72,7 @@ def _templates(language: str) -> Environment:
 
 
 def script(context: Context, language: str) -> bytes:
+    """A script in "r" or "python" that reproduces the scene."""
     scene, study = context.scene, context.study
     data = ScriptData(study)
     model, problem = ScriptModel(data, language), study.problem

@@ -69,6 +69,7 @@ def data(context: Context) -> Iterator[bytes]:
 
 
 def coefficients(context: Context) -> Iterator[bytes]:
+    """The estimates, with their tests and intervals where the loss supports those."""
     fit, level = context.study.fit, context.scene.level
     problem = fit.problem
     columns: dict[str, Any] = {"parameter": [*map(as_text, problem.names)], "estimate": fit.values}

@@ -47,7 +47,8 @@ class Number:
         value = float(text)
         if not self.low <= value <= self.high or (self.whole and value != int(value)):
             low, high = (f"{limit:,.10g}".replace("-", "−") for limit in (self.low, self.high))
-            raise InputError(f"Use a {'whole ' * self.whole}number from {low} to {high}.")
+            noun = "whole number" if self.whole else "number"
+            raise InputError(f"Use a {noun} from {low} to {high}.")
         return int(value) if self.whole else value
 
     def texts(self, value: float | None) -> list[str]:
@@ -143,10 +144,11 @@ class PointEdits:
         entries = [entry.split(":") for entry in _only(texts).split(",") if entry]
         if len(entries) > self.most or any(len(entry) not in (1, 3) for entry in entries):
             raise InputError(f"Give up to {self.most:,} edits, each a row or row:x:y.")
-        edits: Any = [
-            (ROW.parse([row]), *([Number().parse([text]) for text in point] or [math.nan, math.nan]))
-            for row, *point in entries
-        ]
+        edits: list[Any] = []
+        for row, *point in entries:
+            index = ROW.parse([row])
+            x, y = [Number().parse([text]) for text in point] or (math.nan, math.nan)
+            edits.append((index, x, y))
         return tuple(edits)
 
     def texts(self, value: tuple[PointEdit, ...]) -> list[str]:

@@ -12,6 +12,7 @@ SHARE_KEY = "shared"  # read by the browser and sent beside the link; it is no s
 
 
 def write_link(scene: Scene, only: Iterable[str] = SETTINGS) -> str:
+    """The link to a scene, or to `only` these of its settings."""
     usual = vars(OPENING[scene.data]) | lapsing_defaults(scene)
     query: list[tuple[str, str]] = []
     fragment: list[tuple[str, str]] = []
@@ -19,10 +20,10 @@ def write_link(scene: Scene, only: Iterable[str] = SETTINGS) -> str:
         value = getattr(scene, name)
         if value != usual[name] or name == "step" or (name == "data" and value != Scene.data):
             setting = SETTINGS[name]
-            (fragment if setting.in_fragment else query).extend(
-                (name, text) for text in setting.kind.texts(value)
-            )
-    return f"?{urlencode(query, safe=',:*/^()')}" + (f"#{urlencode(fragment, safe=',:')}" if fragment else "")
+            part = fragment if setting.in_fragment else query
+            part.extend((name, text) for text in setting.kind.texts(value))
+    link = f"?{urlencode(query, safe=',:*/^()')}"
+    return f"{link}#{urlencode(fragment, safe=',:')}" if fragment else link
 
 
 def read_link(link: str) -> tuple[Scene, list[str]]:

@@ -42,7 +42,7 @@ class Tour(BaseModel):
 
 
 @dataclass(frozen=True)
-class Place:
+class TourPosition:
     """Where a scene stands in its tour, with the links to either side."""
 
     tour: Tour
@@ -67,14 +67,14 @@ class Tours:
             return None
         return write_link(replace(_scene_of(stops[number - 1])[0], tour=name, stop=number))
 
-    def stop(self, scene: Scene) -> Place | None:
+    def stop(self, scene: Scene) -> TourPosition | None:
         if scene.tour not in self.all or scene.stop > len(self.all[scene.tour].stops):
             return None
         tour = self.all[scene.tour]
         previous, own, following = (self.link(scene.tour, scene.stop + offset) for offset in (-1, 0, 1))
         as_written = _scene_of(tour.stops[scene.stop - 1])[0]
         has_changed = write_link(scene, _BEARING_ON_ANSWERS) != write_link(as_written, _BEARING_ON_ANSWERS)
-        return Place(tour, scene.stop, previous, following, own if has_changed else None)
+        return TourPosition(tour, scene.stop, previous, following, own if has_changed else None)
 
 
 def _scene_of(stop: Stop) -> tuple[Scene, list[str]]:

@@ -16,6 +16,7 @@ from lsq_ui.study.study import Study
 from lsq_ui.uploads.store import StoreUnavailable
 
 _STUDIES_IN_ONE_REQUEST = 6
+_LARGE_TABLE_CELLS = 10_000  # selecting from more is slow enough to remember
 
 
 @dataclass(frozen=True)
@@ -36,6 +37,7 @@ class StudyFinder:
         self.outage = ""
 
     def study(self, scene: Scene) -> Study:
+        """The remembered study of this scene, or a new one. Raises InputError if it has no table."""
         key = (self._source_id(scene), *(getattr(scene, name) for name in FITTED))
         if key not in self._studies:
             try:
@@ -47,9 +49,12 @@ class StudyFinder:
         return study
 
     def keep_studies(self) -> None:
+        """Hands those that were slow to the worker's memory, for later requests."""
         memory = self.resources.memory
         for key, study in list(self._studies.items()):
-            if isinstance(study, Study) and (study.results.has_grown or study.source.frame.size > 10_000):
+            if isinstance(study, Study) and (
+                study.results.has_grown or study.source.frame.size > _LARGE_TABLE_CELLS
+            ):
                 study.results.has_grown = False
                 memory.keep(key, study, apart_from=None if study.simulation else study.source)
                 memory.recall(key[:1])  # a table is counted once, so it must outlast its studies

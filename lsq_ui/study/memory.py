@@ -16,6 +16,8 @@ _BUDGET_BYTES = 220_000_000
 _KEPT_SECONDS = 900
 _WORTH_KEEPING_SECONDS = 0.002
 _RESULTS_PER_OWNER = 12
+_BYTES_PER_CELL = 10
+_MOST_PARTS_COUNTED = 100
 _SMALLEST_BYTES = 500_000  # also bounds the number of entries
 
 
@@ -29,15 +31,21 @@ def bytes_held(thing: Any, seen: set[int]) -> int:
     if isinstance(thing, np.ndarray):
         return thing.nbytes
     if isinstance(thing, pd.DataFrame):
-        return thing.size * 10
+        return thing.size * _BYTES_PER_CELL
     if isinstance(thing, dict):
         thing = list(thing.values())
     elif type(thing).__module__.startswith("lsq_"):
         thing = list(getattr(thing, "__dict__", {}).values())
-    return sum(bytes_held(part, seen) for part in thing[:100]) if isinstance(thing, list | tuple) else 0
+    return (
+        sum(bytes_held(part, seen) for part in thing[:_MOST_PARTS_COUNTED])
+        if isinstance(thing, list | tuple)
+        else 0
+    )
 
 
 class Memory:
+    """Tables and studies, within a budget of bytes and for a limited time."""
+
     def __init__(self) -> None:
         self._kept: TTLCache[Hashable, Any] = TTLCache(
             _BUDGET_BYTES, _KEPT_SECONDS, getsizeof=lambda entry: entry[1]
@@ -76,6 +84,7 @@ class Results:
         return key in self._kept
 
     def get(self, key: Hashable, compute: Callable[[], T]) -> T:
+        """The kept result, or else that of `compute`, which is kept if it was slow."""
         result = self._kept.get(key)
         if result is None:
             began = time.perf_counter()

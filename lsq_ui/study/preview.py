@@ -11,6 +11,7 @@ from lsq_ui.scene.source import Source
 _MOST_COLUMNS = 60
 _MOST_CELLS = 1_000
 _MOST_ROWS = 200
+_LONGEST_CELL = 40
 _KINDS = {"f": "number", "i": "number", "u": "number", "M": "date"}
 
 
@@ -48,7 +49,7 @@ def _cell_text(value: object, as_clock: bool) -> str:
     text = f"{value:.12g}" if isinstance(value, float) else str(value)
     if isinstance(value, pd.Timestamp):
         text = clock_text(value) if as_clock else text.removesuffix(" 00:00:00")
-    return text if len(text) <= 40 else f"{text[:39]}…"
+    return text if len(text) <= _LONGEST_CELL else f"{text[: _LONGEST_CELL - 1]}…"
 
 
 def preview(source: Source, rows: range | None = None) -> Preview:

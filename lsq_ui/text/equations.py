@@ -5,16 +5,17 @@ from collections.abc import Sequence
 
 import lsq_core as lsq
 from lsq_core.common import Array
-from lsq_ui.text.numbers import number
+from lsq_ui.text.numbers import MOST_DIGITS, number
 
 
 def equation_digits(fit: lsq.Fit) -> int:
     """Four, or more where large terms cancel, so that the equation as printed draws the same curve."""
     cancelling = fit.term_size / fit.total_ssq**0.5 if fit.total_ssq else 0
-    return min(max(math.ceil(math.log10(cancelling + 1)) + 2, 4), 15)
+    return min(max(math.ceil(math.log10(cancelling + 1)) + 2, 4), MOST_DIGITS)
 
 
 def equation(problem: lsq.Problem, values: Array | Sequence[float], digits: int = 4) -> str:
+    """“y = 2 + 3 x” for a linear model, and “a = 2, b = 3” for a curve."""
     texts = [number(value, digits) for value in values]
     if problem.design is None:
         return ", ".join(f"{name} = {text}" for name, text in zip(problem.names, texts, strict=True))

@@ -35,4 +35,5 @@ _templates.globals.update(
 
 
 def render(template: str, macro: str, *arguments: Any, **named: Any) -> Markup:
+    """The HTML from one macro of a template."""
     return getattr(_templates.get_template(template).module, macro)(*arguments, **named)

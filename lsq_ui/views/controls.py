@@ -12,6 +12,8 @@ from lsq_ui.scene.kinds import Choice, Number, Numbers, number_text
 from lsq_ui.scene.settings import SETTINGS, Scene
 from lsq_ui.text.markup import edits_json
 
+_STEPS_ALONG_TRACK = 1_000
+
 
 @dataclass(frozen=True)
 class Button:
@@ -26,6 +28,7 @@ class Button:
 def button(
     label: str, primary: bool = False, disabled: bool = False, on: bool = False, **edits: Any
 ) -> Button:
+    """Each further keyword is an edit that it sends: a setting or action, and its text."""
     return Button(label, edits_json(**edits), primary=primary, disabled=disabled, on=on)
 
 
@@ -69,7 +72,8 @@ def sliders(
 
 
 def track_over(span: Range) -> Track:
-    step = round_up((span[1] - span[0]) / 1000)
+    """A slider with round steps that covers this range."""
+    step = round_up((span[1] - span[0]) / _STEPS_ALONG_TRACK)
     low, high = math.floor(span[0] / step) * step, math.ceil(span[1] / step) * step
     return float(f"{low:.15g}"), float(f"{high:.15g}"), step
 
@@ -89,6 +93,7 @@ def menu(
 
 
 def segments(scene: Scene, name: str, main: bool = False, without: Sequence[str] = ()) -> Control:
+    """A choice as a row of buttons, one of which is on."""
     row = [
         Button(label, edits_json(**{name: value}), on=value == getattr(scene, name))
         for value, label in _options(name).items()

@@ -11,6 +11,10 @@ from lsq_core.common import Array, Range
 
 Trace = dict[str, Any]
 SHADES = 64  # a raster's values run from 1 to this; 0 is blank
+FLOAT32_LIMIT = 1e38  # a round number that single precision holds
+_SAFE_IN_FLOAT32 = (1e-20, 1e20)  # sizes of an axis, with room for points far off it
+_FLOAT32_SPANS_FROM_ZERO = 50  # an axis further out than this needs double precision
+_NO_SPREAD = 1e-13  # of the values' size: they differ only by rounding
 _FEW = 80  # values that are not worth packing tightly
 _STEPS_ACROSS = 1_500
 _MISSING = 65_535
@@ -79,6 +83,7 @@ def pieces(rows: ArrayLike) -> Array:
 
 
 def pack(values: ArrayLike, dtype: str = "f8") -> dict[str, Any]:
+    """An array as little-endian bytes in base 64, which the browser reads as a typed array."""
     return {
         "packed": dtype,
         "bytes": base64.b64encode(np.ascontiguousarray(values, f"<{dtype}").data).decode(),
@@ -98,8 +103,11 @@ def _pack_roughly(values: Array, view: Range) -> dict[str, Any]:
 def _pack_finely(values: Array, view: Range) -> dict[str, Any]:
     """Single precision where that still leaves five digits across the plot."""
     size = max(-view[0], view[1])
-    is_enough = len(values) > _FEW and 1e-20 < size < min(1e20, 50 * (view[1] - view[0]))
-    return pack(np.clip(values, -1e38, 1e38), "f4") if is_enough else pack(values)
+    smallest, largest = _SAFE_IN_FLOAT32
+    largest = min(largest, _FLOAT32_SPANS_FROM_ZERO * (view[1] - view[0]))
+    if len(values) > _FEW and smallest < size < largest:
+        return pack(np.clip(values, -FLOAT32_LIMIT, FLOAT32_LIMIT), "f4")
+    return pack(values)
 
 
 def padded(*values: ArrayLike, share: float = 0.06) -> Range:
@@ -107,7 +115,8 @@ def padded(*values: ArrayLike, share: float = 0.06) -> Range:
     flat = np.concatenate([np.ravel(part) for part in values])
     flat = flat[np.isfinite(flat)]
     low, high = (float(flat.min()), float(flat.max())) if len(flat) else (0.0, 0.0)
-    margin = (high - low) * share if high - low > 1e-13 * max(-low, high) else abs(high) * 0.1 or 1.0
+    has_spread = high - low > _NO_SPREAD * max(-low, high)
+    margin = (high - low) * share if has_spread else (abs(high) * 0.1 or 1.0)
     return low - margin, high + margin
 
 
@@ -132,6 +141,8 @@ class Figure:
     extras: dict[str, Any] = field(default_factory=dict)
 
     def to_json(self, moving: bool) -> dict[str, Any]:
+        """With its arrays packed: during a drag, only to within a pixel."""
+
         def packed(trace: Trace) -> Trace:
             if "x" not in trace:
                 return trace

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from lsq_ui.views.figures.description import pack
+from lsq_ui.views.figures.description import FLOAT32_LIMIT, pack
 from lsq_ui.views.figures.scatter import Scatter
 from lsq_ui.views.figures.surface import Surface
 
@@ -30,7 +30,7 @@ def prepare(scatter: Scatter, surface: Surface) -> dict[str, Any]:
     if grid.bowl and len(over) <= 2:
         prepared["bowl"] = grid.bowl.factor.tolist()
     else:
-        prepared["rises"] = pack(np.minimum(face.rise - surface.lowest, 1e38), "f4")
+        prepared["rises"] = pack(np.minimum(face.rise - surface.lowest, FLOAT32_LIMIT), "f4")
         prepared["lowest"] = surface.lowest
         if len(shown) == problem.n:
             prepared["loss"] = {"name": type(problem.loss).__name__, **vars(problem.loss)}
@@ -44,7 +44,7 @@ def prepare(scatter: Scatter, surface: Surface) -> dict[str, Any]:
     else:
         cells, anchor = face.cells(), problem.working(study.fit.values)
         # Offsets from the fit keep their digits in single precision.
-        offsets = np.clip(problem.working(cells) - anchor, -1e38, 1e38)
+        offsets = np.clip(problem.working(cells) - anchor, -FLOAT32_LIMIT, FLOAT32_LIMIT)
         prepared["table"] = {"anchor": anchor.tolist(), "offsets": pack(offsets, "f4")}
         prepared["further"] = [pack(cells[:, k]) for k in over[2:]]
     return prepared

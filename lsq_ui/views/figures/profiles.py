@@ -16,6 +16,9 @@ from lsq_ui.views.figures.surface import MOST_SHOWN
 MOST_PROFILES = 11
 _CLOUD_ROWS = 72
 _MOST_MARKERS = 600
+_BOWL_POINTS = 61
+_REFITTED_POINTS = 31  # each costs a fit
+_SMALL_DEPTH = 1e-5  # of the lowest height
 
 
 def profile_figure(problem: lsq.Problem, k: int, x: Range, y: Range, traces: list[Trace], alt: str) -> Figure:
@@ -26,7 +29,9 @@ def profile_figure(problem: lsq.Problem, k: int, x: Range, y: Range, traces: lis
 
 def refitted_profile(context: Context, k: int, span: Range, top: float) -> Trace:
     """The SSQ along one parameter with all the others re-fitted."""
-    fit, values = context.study.fit, np.linspace(*span, 61 if context.study.problem.is_quadratic else 31)
+    fit = context.study.fit
+    count = _BOWL_POINTS if fit.problem.is_quadratic else _REFITTED_POINTS
+    values = np.linspace(*span, count)
     heights = context.study.results.get(("profile", k, span), lambda: profile(fit, k, values))
     return line(values, np.minimum(heights, top + 5 * (top - fit.ssq)), "underside", width=2.5, hover=True)
 
@@ -37,7 +42,7 @@ def cloud_profiles(context: Context, grid: lsq.Grid, scale: float | None) -> lis
     top = highest if scale is None else min(highest, lowest + (scale - 1) * grid.ssq)
     depth = top - lowest if top > lowest else grid.ssq * 0.1 or 1.0
     # Past this the SSQ's own digits cannot label an axis, so the rise is shown instead.
-    base = grid.floor if depth > 1e-5 * grid.ssq else -lowest
+    base = grid.floor if depth > _SMALL_DEPTH * grid.ssq else -lowest
     y_range = (base + lowest - 0.07 * depth, base + lowest + depth * (1.03 if top == highest else 1))
     visible = np.flatnonzero(grid.rise <= top)
     rises = grid.rise.ravel()[visible]
@@ -72,9 +77,8 @@ def _cloud_raster(values: Array, places: np.ndarray, shares: Array, heights: Ran
     stride = math.ceil(len(values) / MOST_SHOWN)
     columns = math.ceil(len(values) / stride)
     covered = np.zeros(_CLOUD_ROWS * columns, dtype=np.uint8)
-    covered[
-        np.minimum((shares * _CLOUD_ROWS).astype(np.intp), _CLOUD_ROWS - 1) * columns + places // stride
-    ] = 1
+    rows = np.minimum((shares * _CLOUD_ROWS).astype(np.intp), _CLOUD_ROWS - 1)
+    covered[rows * columns + places // stride] = 1
     half_row, step = (heights[1] - heights[0]) / _CLOUD_ROWS / 2, values[1] - values[0]
     first = float(values[0] + step * (stride - 1) / 2)
     across = (first, float(first + step * stride * (columns - 1)))

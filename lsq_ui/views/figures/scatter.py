@@ -9,10 +9,15 @@ from lsq_ui.views.context import Context
 from lsq_ui.views.figures.description import Axis, Figure, Trace, line, markers, padded, pieces
 
 _MOST_ERROR_BARS = 500
+_CURVE_POINTS = 200
+_PLOTS_BEYOND = 5  # plot heights above or below the plot, at which a curve is cut off
+_HIGHEST_LINE_END = 1e150  # cutting off a straight line's end would tilt it, so only overflow is avoided
 
 
 def marker_size(count: int) -> float:
-    return 8 if count <= 100 else 6 if count <= 500 else 4
+    if count <= 100:
+        return 8
+    return 6 if count <= 500 else 4
 
 
 def row_markers(context: Context, x: Array, y: Array, shown: np.ndarray, name: str = "") -> Trace:
@@ -58,7 +63,7 @@ class Scatter:
         is_straight = (
             isinstance(study.model, lsq.Line) and study.scene.truth == "line" and not study.scene.bend
         )
-        self.along = np.linspace(*x_range, 2 if is_straight else 200)
+        self.along = np.linspace(*x_range, 2 if is_straight else _CURVE_POINTS)
         if not study.has_curve:
             self.under.append(line(x_range, x_range, "fit", "Observed = fitted"))
         elif with_truth and (truth := study.true_curve(self.along)) is not None:
@@ -67,9 +72,9 @@ class Scatter:
     def clipped(self, y: Array) -> Array:
         """Far off the plot a curve's height no longer matters, but would cost it its precision."""
         if y.shape[-1] == 2:
-            return np.clip(y, -1e150, 1e150)
+            return np.clip(y, -_HIGHEST_LINE_END, _HIGHEST_LINE_END)
         low, high = self.y_axis.range
-        return np.clip(y, low - 5 * (high - low), high + 5 * (high - low))
+        return np.clip(y, low - _PLOTS_BEYOND * (high - low), high + _PLOTS_BEYOND * (high - low))
 
     def heights(self, values: Array, problem: lsq.Problem | None = None) -> Array:
         with np.errstate(all="ignore"):

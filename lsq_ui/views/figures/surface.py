@@ -16,15 +16,23 @@ from lsq_ui.views.figures.description import SHADES, Axis, Figure, Trace, line, 
 MOST_SHOWN = 200  # cells a side; a plot has about this many pixels to spare
 _CONTOUR_PLACES = np.arange(1, 7) / 7  # on the colour scale
 _LEGEND_PLACES = (0, 0.4, 0.6, 0.8, 1)
+_MOST_ON_CURVE = 1_000  # cells shown of a grid over one parameter
+_MOST_MARKED = 100  # of those
+# Colour follows a root of the rise. The fourth spends most of the scale on a bowl's basin.
+_BOWL_POWER = 4.0
+_LEAST_POWER, _MOST_POWER = 0.8, 8
+_MEDIAN_PLACE = 0.65  # on the colour scale, for a surface that is no bowl
+_TOP_QUANTILE = 0.95  # of such a surface's cells, where the scale ends
+_SMALL_RISE = 1e-4  # of the minimum; below it the legend gives the rise alone
+_LEAST_MARGIN = 1e-13  # of the height, so that a flat curve's axis has distinct ends
 
 
 class Surface:
+    """Collects traces over a grid's heights."""
+
     def __init__(self, context: Context, grid: lsq.Grid, title: str = "") -> None:
-        self.context, self.grid, self.face = (
-            context,
-            grid,
-            grid.face(MOST_SHOWN * (1 if grid.rise.ndim > 1 else 5)),
-        )
+        self.context, self.grid = context, grid
+        self.face = grid.face(MOST_SHOWN if grid.rise.ndim > 1 else _MOST_ON_CURVE)
         self.problem, self.shown = grid.problem, list(grid.over[:2])
         self.height = height_name(self.problem)
         self.title = title or f"{self.height} surface"
@@ -32,20 +40,19 @@ class Surface:
         self.lowest = float(grid.rise.flat[grid.best])
         # Where a curve blows up, a few cells would otherwise take the whole scale.
         self.highest = float(np.fmax.reduce(rise, axis=None))
-        # Colour follows a root of the rise. The fourth spends most of the scale on a bowl's basin.
-        self.power = 4.0
+        self.power = _BOWL_POWER
         if self.problem.design is None and np.isfinite(self.highest):
-            middle, self.highest = np.quantile(rise[np.isfinite(rise)], [0.5, 0.95]).tolist()
+            middle, self.highest = np.quantile(rise[np.isfinite(rise)], [0.5, _TOP_QUANTILE]).tolist()
             if self.lowest < middle < self.highest:  # shallow basins on a plateau need a gentler one
                 share = (middle - self.lowest) / (self.highest - self.lowest)
-                self.power = min(max(math.log(share) / math.log(0.65), 0.8), 8)
+                self.power = min(max(math.log(share) / math.log(_MEDIAN_PLACE), _LEAST_POWER), _MOST_POWER)
         self.depth = self.highest - self.lowest if self.highest > self.lowest else 1.0
         self.traces = self._heatmap() if len(self.shown) == 2 else self._curve()
 
     def _curve(self) -> list[Trace]:
         (x,), y = self.face.axes, self.grid.floor + np.minimum(self.face.rise, self.lowest + 10 * self.depth)
         curve = line(x, y, "cloud", width=2.5, hover=True)
-        return [curve, markers(x, y, "cloud", size=6)] if len(x) <= 100 else [curve]
+        return [curve, markers(x, y, "cloud", size=6)] if len(x) <= _MOST_MARKED else [curve]
 
     def _heatmap(self) -> list[Trace]:
         share = np.clip((self.face.rise.T - self.lowest) / self.depth, 0, 1).astype(np.float32)
@@ -55,6 +62,7 @@ class Surface:
         return [raster(shades, across, up, "surface"), line(*contours, "contour", width=1)]
 
     def contours(self, rises: Array) -> tuple[Array, Array]:
+        """x and y of one broken line through the contours at these rises."""
         grid = self.grid
         if grid.bowl and len(grid.over) == 2:
             x, y = grid.bowl.rings(rises) + grid.anchor[self.shown, None, None]
@@ -79,6 +87,7 @@ class Surface:
         self.traces.append(spot(float(x), float(y), role, name, size=size))
 
     def mark_landmarks(self) -> None:
+        """The truth, the minimum, and beside a robust one the least-squares minimum."""
         study = self.context.study
         if study.truth is not None:
             self.mark(study.truth, "truth", "Truth")
@@ -95,13 +104,13 @@ class Surface:
         low = self.grid.floor + self.lowest
         rises = [self.depth * place**self.power for place in _LEGEND_PLACES]
         digits = digits_to_differ(low, low + rises[1], least=4) - 1
-        if rises[1] < 1e-4 * low:
+        if rises[1] < _SMALL_RISE * low:
             title, labels = f"{self.height} − min", [number(rise, 2) for rise in rises]
         else:
-            title, labels = (
-                self.height,
-                [number(float(f"{low + rise:.{digits + (not rise)}g}"), digits) for rise in rises],
-            )
+            title, labels = self.height, []
+            for rise in rises:
+                kept = digits if rise else digits + 1
+                labels.append(number(float(f"{low + rise:.{kept}g}"), digits))
         return {"title": title, "ticks": list(zip(_LEGEND_PLACES, labels, strict=True))}
 
     def _others_note(self, others: str) -> str:
@@ -119,19 +128,17 @@ class Surface:
             half_cell = (axis[1] - axis[0]) * part.step / 2
             ranges.append((axis[0] - half_cell, axis[-1] + half_cell))
         if len(names) == 1:
-            low, high = (
-                self.grid.floor + self.lowest,
-                max([self.grid.floor + self.lowest + self.depth, *heights]),
-            )
-            margin = max((high - low) * 0.06, high * 1e-13)
+            low = self.grid.floor + self.lowest
+            high = max([low + self.depth, *heights])
+            margin = max((high - low) * 0.06, high * _LEAST_MARGIN)
             ranges += context.frame(f"{context.scene.step} heights", [(low - margin, high + margin)])
         x, y = (
             Axis(name, (float(low), float(high)))
             for name, (low, high) in zip([*names, self.height], ranges, strict=False)
         )
-        title = (
-            self.title + self._others_note(others or context.scene.others) + ", coarse" * context.is_coarse
-        )
+        title = self.title + self._others_note(others or context.scene.others)
+        if context.is_coarse:
+            title += ", coarse"
         named = ", ".join(trace["name"] for trace in self.traces if trace["name"])
         spans = " and ".join(
             f"{name} from {number(low)} to {number(high)}"
