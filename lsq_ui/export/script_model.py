@@ -108,7 +108,8 @@ class ScriptModel:
         return name if term.power == 1 else f"{name} * {self._power(shifted, term.power - 1)}"
 
     def _power(self, base: str, power: int) -> str:
-        return base if power == 1 else f"{base}{'^' if self.language == 'r' else '**'}{power}"
+        operator = "^" if self.language == "r" else "**"
+        return base if power == 1 else f"{base}{operator}{power}"
 
     @property
     def lm_terms(self) -> list[str]:
