@@ -1,74 +1,106 @@
 // One player for every replay: play, pause, step, scrub and speed.
 
-import { byId, commands, on } from "./dom.js";
+/** @import { Replay } from "./types.js" */
+
+import { commands, on } from "./dom.js";
+import { shownElement, shownPlot } from "./gestures/shown.js";
 import { clamp } from "./numbers.js";
 import { holds, plots } from "./plots/plot.js";
 
 const SPEEDS = [1, 2, 4, 0.25, 0.5];
+const SCRUBBER_END = 1000;
+const LONGEST_FRAME_MS = 100; // after a stall the replay carries on, and does not jump
+const ROUNDING = 1e-9; // a moment this close past the last is still the last
 const lessMotion = matchMedia("(prefers-reduced-motion: reduce)");
 
+/** @type {Replay | null} */
 let replay = null;
+/** @type {number | null} */
 let moment = null; // null shows the finished picture
 let frame = 0;
 let speed = 1;
 let playsNext = false;
 
+const scrubber = () => /** @type {HTMLInputElement} */ (shownElement("#scrub"));
+
+/** @param {number} wanted Past the last moment, the replay ends. */
 function goTo(wanted) {
+  if (!replay) return;
+  const { decorate, last } = replay;
   const wasReplaying = moment !== null;
-  moment = wanted === null || wanted >= replay.last + 1e-9 ? null : Math.max(wanted, 0);
-  if (moment === null) pause();
-  holds[moment === null ? "delete" : "add"]("player");
-  const shown = lessMotion.matches ? Math.floor(moment) : moment;
-  for (const plot of plots.values()) {
-    plot.decorate = moment === null ? null : (traces) => replay.decorate(plot, traces, shown);
-    plot.draw(wasReplaying && moment !== null);
+  const isOver = wanted >= last + ROUNDING;
+  const reached = Math.max(wanted, 0);
+  moment = isOver ? null : reached;
+  if (isOver) {
+    pause();
+    holds.delete("player");
+  } else {
+    holds.add("player");
+  }
+  const shown = lessMotion.matches ? Math.floor(reached) : reached;
+  for (const plot of [...plots.keys()].map(shownPlot)) {
+    plot.decorate = isOver ? null : (traces) => decorate(plot, traces, shown);
+    plot.draw(wasReplaying && !isOver);
   }
   showPosition();
   document.dispatchEvent(new Event("lsq:painted"));
 }
 
 function showPosition() {
-  const text = moment === null ? "" : replay.describe(moment);
-  byId("position").textContent = text;
-  Object.assign(byId("scrub"), { value: moment === null ? 1000 : 1000 * replay.share(moment), ariaValueText: text || "Finished" });
-  byId("page").classList.toggle("replaying", moment !== null);
+  const { text, share } =
+    replay && moment !== null
+      ? { text: replay.describe(moment), share: replay.share(moment) }
+      : { text: "", share: 1 };
+  shownElement("#position").textContent = text;
+  scrubber().valueAsNumber = SCRUBBER_END * share;
+  scrubber().ariaValueText = text || "Finished";
+  shownElement("#page").classList.toggle("replaying", moment !== null);
 }
 
 function pause() {
   cancelAnimationFrame(frame);
   frame = 0;
-  byId("play").textContent = "Play";
+  shownElement("#play").textContent = "Play";
 }
 
 function play() {
   let before = performance.now();
-  const advance = (now) => {
+  /** @param {number} now */
+  function advance(now) {
+    if (!replay) return;
     frame = requestAnimationFrame(advance);
-    const elapsed = clamp(now - before, 0, 100) / 1000;
+    const seconds = clamp(now - before, 0, LONGEST_FRAME_MS) / 1000;
     before = now;
-    goTo(replay.at(replay.share(moment ?? 0) + (elapsed * speed) / replay.seconds));
-  };
-  byId("play").textContent = "Pause";
+    goTo(replay.at(replay.share(moment ?? 0) + (seconds * speed) / replay.seconds));
+  }
+  shownElement("#play").textContent = "Pause";
   frame = requestAnimationFrame(advance);
 }
 
+/** @param {1 | -1} by */
 function step(by) {
   if (!replay) return;
   pause();
-  goTo(moment === null ? (by > 0 ? 0 : replay.last) : Math.floor(moment) + by);
+  if (moment !== null) goTo(Math.floor(moment) + by);
+  else goTo(by > 0 ? 0 : replay.last);
 }
 
-/** Called with each reply. A new state ends the replay of the old one. */
+/**
+ * Called with each reply. A new state ends the replay of the old one.
+ * @param {Replay | null | undefined} next
+ * @param {boolean} moving
+ */
 export function loadReplay(next, moving) {
   const wasReplaying = moment !== null || frame;
-  [replay, moment] = [next, null];
+  replay = next ?? null;
+  moment = null;
   holds.delete("player");
   if (wasReplaying) {
     pause();
     showPosition();
   }
   if (moving) return;
-  byId("player").classList.toggle("loaded", Boolean(replay));
+  shownElement("#player").classList.toggle("loaded", Boolean(replay));
   if (playsNext && replay) play();
   playsNext = false;
 }
@@ -80,17 +112,21 @@ export function playWhenDrawn() {
 }
 
 Object.assign(commands, {
-  play: () => replay && (frame ? pause() : play()),
+  play() {
+    if (frame) pause();
+    else if (replay) play();
+  },
   "step-back": () => step(-1),
   "step-forward": () => step(1),
   speed() {
     speed = SPEEDS[(SPEEDS.indexOf(speed) + 1) % SPEEDS.length];
-    byId("speed").textContent = `${speed}×`;
+    shownElement("#speed").textContent = `${speed}×`;
   },
 });
 
-on("input", "#scrub", ({ value }) => {
+on("input", "#scrub", () => {
   if (!replay) return;
   pause();
-  goTo(value === "1000" ? null : replay.at(value / 1000));
+  const share = scrubber().valueAsNumber / SCRUBBER_END;
+  goTo(share < 1 ? replay.at(share) : Infinity);
 });

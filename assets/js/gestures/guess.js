@@ -1,81 +1,86 @@
 // The Guess step: the line, its point on the surface and its sliders move together, with no request until release.
 
+/** @import { Arrow, Decoration, Drag, DrawnPlot, Geometry, Gesture, Guess, Numbers, Point, Pointer, PointsTrace } from "../types.js" */
+
 import { localSliders, mirror } from "../controls.js";
-import { byId } from "../dom.js";
-import { clamp, show, tidy } from "../numbers.js";
-import { gestures, plots, shared } from "../plots/plot.js";
+import { clamp, tidy } from "../numbers.js";
+import { gestures } from "../plots/plot.js";
 import { spot } from "../prepared.js";
 import { commit } from "../session.js";
+import { dots, residualMarks, unveiled } from "./guess-marks.js";
+import { showReading, showScore } from "./guess-readout.js";
+import { nearest, PIXELS_PER_PRESS } from "./pointer.js";
 import { chosenPoint, pointKey, pressOnData, pressOnPoint } from "./points.js";
-import { nearest } from "./pointer.js";
-import { residualMarks, unveiled } from "./guess-marks.js";
+import { shownPlot, shownPrepared } from "./shown.js";
 
-const HANDLE_PLACES = [0.15, 0.85];
+const HANDLE_PLACES = [0.15, 0.85]; // shares of the x axis
+const HANDLE_EXTRA_REACH = 3; // pixels, since a handle is larger than a data point
+const LONGEST_TRAIL = 600;
+const FINER_THAN_SLIDER = 5; // a hand places the point this much more finely than a slider's step
+const PROBE_STEPS = 100; // of a slider: far enough for the line's change to keep its digits
+const KEY_RUN_MS = 350;
 
-let guess = null; // the server's account of this step
-let point = null;
+/** @type {Guess | null} */
+let guess = null;
+/** @type {Point} */
+let point = [];
 let isHeld = false; // the hand is ahead of the server
+/** @type {Point[]} */
 let trail = [];
 let trailWindow = "";
+let keyTimer = 0;
 
-const scatter = () => plots.get("scatter");
-const surface = () => plots.get("surface");
-const lineAt = (xs, at = point) => shared.prepared.evaluate(shared.prepared.parametersAt(at), [xs]);
+/** @param {Numbers} x */
+const lineAt = (x, at = point) => shownPrepared().predictedAt(at, x);
 
-function handles({ ranges: { x: [low, high] } }) {
-  const x = guess.handles ? HANDLE_PLACES.slice(-point.length).map((share) => low + share * (high - low)) : [];
-  return { kind: "markers", x, y: lineAt(x), role: "guess", size: 18, halo: true };
+/** @type {(geometry: Geometry) => PointsTrace} */
+function handles({ ranges }) {
+  const [low, high] = ranges.x;
+  const places = guess?.handles ? HANDLE_PLACES.slice(-point.length) : [];
+  const x = places.map((share) => low + share * (high - low));
+  return { kind: "markers", x, y: x.length ? lineAt(x) : [], role: "guess", size: 18, halo: true };
 }
 
-function overData(traces, geometry) {
-  const { prepared } = shared;
+/** @type {(account: Guess) => Decoration} */
+const overData = (account) => (traces, geometry) => {
+  const prepared = shownPrepared();
   const predicted = prepared.predictedAt(point);
-  const data = prepared.along ? prepared.data : { ...prepared.data, x: predicted };
+  const data = prepared.hasCurve ? prepared.data : { ...prepared.data, x: predicted };
+  const look = { role: "guess", width: 3, name: "Your guess" };
   return [
-    ...residualMarks(guess.residuals, data, predicted, geometry),
+    ...residualMarks(account.residuals, data, predicted, geometry),
     ...traces.map((trace) => (trace === prepared.data ? data : trace)),
-    ...prepared.curve(prepared.parametersAt(point), { role: "guess", width: 3, name: "Your guess" }, geometry.ranges.x),
+    ...prepared.curve(prepared.parametersAt(point), look, geometry.ranges.x),
     handles(geometry),
     ...chosenPoint(),
   ];
-}
+};
 
-function overSurface(traces, geometry) {
-  const places = (points) => points.map((each) => shared.prepared.placeOf(each));
-  const [tried, lit] = [places(guess.tried), places([...guess.tried, ...trail, point])];
+/** @type {(account: Guess) => Decoration} */
+const overSurface = (account) => (traces, geometry) => {
+  const prepared = shownPrepared();
+  const tried = account.tried.map((each) => prepared.placeOf(each));
+  const here = prepared.placeOf(point);
+  const lit = [...tried, ...trail.map((each) => prepared.placeOf(each)), here];
   return [
     ...traces.flatMap((trace) => (trace.veiled ? unveiled(trace, lit, geometry) : trace)),
-    { kind: "markers", x: tried.map(([x]) => x), y: tried.map(([, y]) => y), role: "guess", size: 6, halo: true },
-    spot(lit.at(-1), "guess", { size: 18, name: "Your guess" }),
+    { ...dots(tried), role: "guess", halo: true },
+    spot(here, "guess", { size: 18, name: "Your guess" }),
   ];
-}
+};
 
-function showScore(ssq) {
-  guess.lowest = Math.min(guess.lowest ?? Infinity, ssq || (ssq === 0 ? 0 : Infinity));
-  const scores = { guess: ssq, record: guess.lowest, best: Number(byId("best-ssq")?.dataset.ssq) };
-  for (const [name, score] of Object.entries(scores).filter(([name]) => byId(`${name}-bar`))) {
-    byId(`${name}-bar`).style.transform = `scaleX(${Math.min(score / guess.full_bar, 1) || 0})`;
-    Object.assign(byId(`${name}-ssq`), { textContent: show(score, 6) }).dataset.ssq = score;
-  }
-}
-
-function showReading(ssq) {
-  const reading = document.querySelector("#result [data-role=guess]");
-  const text = guess.wording.map((words, k) => words + (k < point.length ? show(point[k]) : "")).join("");
-  reading.querySelector("b").textContent = text.replace("+ −", "− ");
-  reading.querySelector(".detail").textContent = `${shared.prepared.height} ${show(ssq, 6)}`;
-}
-
+/** @param {Point} wanted */
 function moveTo(wanted) {
   if (!guess || !wanted.every(Number.isFinite)) return;
+  const prepared = shownPrepared();
   isHeld = true;
-  point = shared.prepared.snapped(wanted.map((value, k) => tidy(value, guess.steps[k] / 5)));
-  trail = [...trail.slice(-600), point];
-  const ssq = shared.prepared.heightAt(point);
-  scatter().draw(true);
-  surface().draw(true);
-  showScore(ssq);
-  showReading(ssq);
+  point = prepared.snapped(guess.steps.map((step, k) => tidy(wanted[k], step / FINER_THAN_SLIDER)));
+  trail = [...trail.slice(-LONGEST_TRAIL), point];
+  const height = prepared.heightAt(point);
+  shownPlot("scatter").draw(true);
+  shownPlot("surface").draw(true);
+  showScore(guess, height);
+  showReading(guess, point, height);
   mirror("guess", point);
   document.dispatchEvent(new Event("lsq:painted"));
 }
@@ -85,100 +90,157 @@ function release() {
   isHeld = false;
 }
 
-/** The point whose line passes through these heights at the handles. A line is linear in its point. */
-function throughHandles(xs, heights) {
-  const now = lineAt(xs);
-  const [a, b] = guess.steps.map((step, k) =>
-    lineAt(xs, point.with(k, point[k] + 100 * step)).map((height, i) => (height - now[i]) / (100 * step)),
-  );
-  const [u, v] = heights.map((height, i) => height - now[i]);
-  if (!b) return [point[0] + u / a[0]];
-  const determinant = a[0] * b[1] - a[1] * b[0];
-  return [point[0] + (u * b[1] - v * b[0]) / determinant, point[1] + (v * a[0] - u * a[1]) / determinant];
-}
-
-/** Which handles a press would move: one, both if it is on the line between them, or none. */
-function grabbed(plot, at, orLine) {
-  const grips = handles(plot.geometry);
-  const index = nearest(grips, { ...at, reach: at.reach + 3 }, plot.geometry);
-  const isOnLine = orLine && Math.abs(plot.geometry.py(lineAt([at.x])[0]) - at.py) < at.reach;
-  const moves = grips.x.map((_, i) => (index < 0 ? isOnLine : i === index));
-  return moves.some(Boolean) && { grips, moves };
-}
-
-function dragLine(held, from) {
-  if (!held) return null;
-  const heights = (at) => Array.from(held.grips.y, (y, i) => y + held.moves[i] * (at.y - from.y));
-  return { move: (at) => moveTo(throughHandles(held.grips.x, heights(at))), release };
-}
-
-function nudgePoint(arrow) {
-  const { xPerPixel, yPerPixel } = surface().geometry;
-  const sizes = shared.prepared.axes.map((axis, k) => Math.max([xPerPixel, yPerPixel][k], (axis[1] - axis[0]) / 3));
-  moveTo(point.map((value, k) => value + arrow[k] * sizes[k]));
-}
-
-let keyTimer;
-
 /** A run of key presses counts as one guess. */
 function releaseSoon() {
   clearTimeout(keyTimer);
-  keyTimer = setTimeout(release, 350);
-  return true;
+  keyTimer = setTimeout(release, KEY_RUN_MS);
 }
 
-gestures["guess-line"] = {
+/**
+ * Moves the line to pass through these heights at the handles. A line is linear in its point.
+ * @param {Numbers} x
+ * @param {number[]} heights
+ */
+function moveThrough(x, heights) {
+  if (!guess) return;
+  const now = lineAt(x);
+  // How fast the handles rise with the point's first and second coordinates.
+  const [a, b] = guess.steps.map((step, k) => {
+    const probe = PROBE_STEPS * step;
+    return lineAt(x, point.with(k, point[k] + probe)).map((height, i) => (height - now[i]) / probe);
+  });
+  const [u, v] = heights.map((height, i) => height - now[i]);
+  if (b) {
+    const determinant = a[0] * b[1] - a[1] * b[0];
+    moveTo([point[0] + (u * b[1] - v * b[0]) / determinant, point[1] + (v * a[0] - u * a[1]) / determinant]);
+  } else {
+    moveTo([point[0] + u / a[0]]);
+  }
+}
+
+/**
+ * The drag that a press on a handle begins.
+ * @type {(plot: DrawnPlot, from: Pointer) => Drag | null}
+ */
+function pressOnHandle({ geometry }, from) {
+  const grips = handles(geometry);
+  const held = nearest(grips, { ...from, reach: from.reach + HANDLE_EXTRA_REACH }, geometry);
+  return held < 0 ? null : dragHandles(grips, from, (index) => index === held);
+}
+
+/**
+ * The drag that a press on the line begins, which moves both handles.
+ * @type {(plot: DrawnPlot, from: Pointer) => Drag | null}
+ */
+function pressOnLine({ geometry }, from) {
+  const isOnLine = guess?.handles && Math.abs(geometry.py(lineAt([from.x])[0]) - from.py) < from.reach;
+  return isOnLine ? dragHandles(handles(geometry), from, () => true) : null;
+}
+
+/** @type {(grips: PointsTrace, from: Pointer, moves: (index: number) => boolean) => Drag} */
+function dragHandles(grips, from, moves) {
+  return {
+    move(at) {
+      const heights = Array.from(grips.y, (y, i) => (moves(i) ? y + at.y - from.y : y));
+      moveThrough(grips.x, heights);
+    },
+    release,
+  };
+}
+
+/** @type {(plot: DrawnPlot, arrow: Arrow) => void} */
+function nudgeLine({ geometry }, [across, up]) {
+  const grips = handles(geometry);
+  const lifts = [up + across, up - across]; // right tilts the line clockwise
+  const heights = Array.from(grips.y, (y, i) => y + lifts[i] * geometry.yPerPixel);
+  moveThrough(grips.x, heights);
+}
+
+/** @param {Arrow} arrow */
+function nudgePoint(arrow) {
+  const { xPerPixel, yPerPixel } = shownPlot("surface").geometry;
+  const pixel = [xPerPixel, yPerPixel];
+  // A press moves at least one cell, or a point that snaps to cells would stay where it is.
+  const sizes = shownPrepared().axes.map((axis, k) =>
+    Math.max(pixel[k], (axis[1] - axis[0]) / PIXELS_PER_PRESS),
+  );
+  moveTo(point.map((value, k) => value + arrow[k] * sizes[k]));
+}
+
+/** @type {Gesture} */
+const onLine = {
   drags: true,
   hint: "Up and down arrows raise and lower your line; left and right tilt it. Comma and full stop choose a data point.",
-  press: (plot, at) =>
-    guess &&
-    (dragLine(grabbed(plot, at, false), at) ?? pressOnPoint(plot, at, guess.tool) ?? pressOnData(plot, at, guess.tool) ?? dragLine(grabbed(plot, at, true), at)),
+  press(plot, at) {
+    if (!guess) return null;
+    return (
+      pressOnHandle(plot, at) ??
+      pressOnPoint(plot, at, guess.tool) ??
+      pressOnData(plot, at, guess.tool) ??
+      pressOnLine(plot, at)
+    );
+  },
   hover(plot, at) {
-    const isOnPoint = guess?.tool && nearest(shared.prepared.data, at, plot.geometry) >= 0;
-    plot.stage.style.setProperty("--cursor", guess && (isOnPoint || grabbed(plot, at, true)) ? "grab" : "");
+    const isOnPoint = guess?.tool && nearest(shownPrepared().data, at, plot.geometry) >= 0;
+    const canGrab = isOnPoint || pressOnHandle(plot, at) || pressOnLine(plot, at);
+    plot.stage.style.setProperty("--cursor", canGrab ? "grab" : "");
   },
   key(plot, key, arrow) {
     if (!guess) return false;
     if (guess.tool && pointKey(plot, key, arrow)) return true;
     if (!arrow) return false;
-    const grips = handles(plot.geometry);
-    const lift = (i) => (arrow[1] + arrow[0] * (i ? -1 : 1)) * plot.geometry.yPerPixel;
-    if (guess.handles) moveTo(throughHandles(grips.x, Array.from(grips.y, (y, i) => y + lift(i))));
+    if (guess.handles) nudgeLine(plot, arrow);
     else nudgePoint(arrow);
-    return releaseSoon();
+    releaseSoon();
+    return true;
   },
 };
 
-gestures["guess-point"] = {
+/** @type {Gesture} */
+const onSurface = {
   drags: true,
   hint: "Arrow keys move your guess.",
   press(plot, first) {
     const { x, y } = plot.ranges;
-    const move = (at) => moveTo([clamp(at.x, ...x), clamp(at.y, ...y)].slice(0, point.length));
+    /** @param {Pointer} at */
+    const move = (at) => moveTo([clamp(at.x, ...x), clamp(at.y, ...y)]);
     move(first);
     return { move, release };
   },
-  key(plot, key, arrow) {
-    if (arrow) nudgePoint(arrow);
-    return arrow && releaseSoon();
+  key(_plot, _key, arrow) {
+    if (!arrow) return false;
+    nudgePoint(arrow);
+    releaseSoon();
+    return true;
   },
 };
 
-localSliders.guess = (values) => {
-  moveTo(values);
-  isHeld = false; // the slider sends its own release
-};
+Object.assign(gestures, { "guess-line": onLine, "guess-point": onSurface });
 
-/** Called with each reply, before the plots are drawn. `isLatest` is false if later edits are on their way. */
+Object.assign(localSliders, {
+  /** @param {Point} values */
+  guess(values) {
+    moveTo(values);
+    isHeld = false; // the slider sends its own release
+  },
+});
+
+/**
+ * Called with each reply, before the plots are drawn.
+ * @param {Guess | null | undefined} account
+ * @param {boolean} isLatest False if later edits are on their way.
+ */
 export function showGuess(account, isLatest) {
   const wasShown = guess?.steps.length === account?.steps.length;
-  guess = account;
+  guess = account ?? null;
   if (!guess) return;
-  const { x, y } = surface().figure;
-  const frame = JSON.stringify([x, y.title]);
-  if (frame !== trailWindow || guess.tried.length === 1) [trail, trailWindow] = [[], frame];
-  if (!wasShown || (isLatest && !isHeld)) point = guess.tried.at(-1);
-  scatter().decorate = overData;
-  surface().decorate = overSurface;
-  showScore(point === guess.tried.at(-1) ? (guess.ssq ?? NaN) : shared.prepared.heightAt(point));
+  const surface = shownPlot("surface");
+  const frame = JSON.stringify([surface.figure.x, surface.figure.y.title]);
+  if (frame !== trailWindow || guess.tried.length === 1) trail = [];
+  trailWindow = frame;
+  const latest = guess.tried[guess.tried.length - 1];
+  if (!wasShown || (isLatest && !isHeld)) point = latest;
+  shownPlot("scatter").decorate = overData(guess);
+  surface.decorate = overSurface(guess);
+  showScore(guess, point === latest ? (guess.ssq ?? NaN) : shownPrepared().heightAt(point));
 }

@@ -1,18 +1,30 @@
 // Choosing things on a plot: the optimizers' start, and a row to look at.
 
+/** @import { DrawnPlot, Edit, Gesture, PointsTrace } from "../types.js" */
+
 import { clamp, tidy } from "../numbers.js";
 import { playWhenDrawn } from "../player.js";
 import { gestures } from "../plots/plot.js";
 import { commit, currentLink, preview } from "../session.js";
 import { nearest, neighbour } from "./pointer.js";
 
+const START_STRIDE = 3; // times an arrow key's usual step
+const LONGEST_CLICK = 6; // pixels; a longer drag is Plotly's box zoom
+/** @type {Record<string, 1 | -1 | undefined>} */
+const ROW_KEYS = { ArrowLeft: -1, ArrowRight: 1, ",": -1, ".": 1 };
+
+/** @type {(plot: DrawnPlot) => PointsTrace[]} */
+const pointsTraces = (plot) => plot.figure.traces.filter((trace) => trace.kind !== "raster");
+
+/** @type {(plot: DrawnPlot, place: { x: number, y: number }) => Edit[]} */
 function startAt(plot, { x, y }) {
   const { ranges, xPerPixel, yPerPixel } = plot.geometry;
   const point = [tidy(clamp(x, ...ranges.x), xPerPixel), tidy(clamp(y, ...ranges.y), yPerPixel)];
   return [["start_at", plot.figure.colorbar ? point : point[0]]];
 }
 
-gestures.start = {
+/** @type {Gesture} */
+const start = {
   drags: true,
   hint: "Arrow keys move the start.",
   press: (plot) => ({
@@ -22,29 +34,36 @@ gestures.start = {
       playWhenDrawn();
     },
   }),
-  key(plot, key, arrow) {
-    const start = plot.figure.traces.find((trace) => trace.role === "guess");
-    if (!arrow || !start) return false;
-    const { xPerPixel, yPerPixel } = plot.geometry;
-    commit(startAt(plot, { x: start.x[0] + 3 * arrow[0] * xPerPixel, y: start.y[0] + 3 * arrow[1] * yPerPixel }));
+  key(plot, _key, arrow) {
+    const marker = pointsTraces(plot).find((trace) => trace.role === "guess");
+    if (!arrow || !marker) return false;
+    const x = marker.x[0] + START_STRIDE * arrow[0] * plot.geometry.xPerPixel;
+    const y = marker.y[0] + START_STRIDE * arrow[1] * plot.geometry.yPerPixel;
+    commit(startAt(plot, { x, y }));
     return true;
   },
 };
 
-const rowTraces = (plot) => plot.figure.traces.filter((trace) => trace.table_rows);
-
-gestures.select = {
+/** @type {Gesture} */
+const select = {
   hint: "Left and right arrows select the previous and next point.",
   press(plot, from) {
-    const found = rowTraces(plot).map((trace) => trace.table_rows[nearest(trace, from, plot.geometry)]);
+    const found = pointsTraces(plot).map((trace) => trace.table_rows?.[nearest(trace, from, plot.geometry)]);
     const row = found.findLast((each) => each !== undefined) ?? "auto";
-    // A longer drag is Plotly's box zoom.
-    return { release: (at) => Math.hypot(at.px - from.px, at.py - from.py) < 6 && commit([["row", row]]) };
+    return {
+      release(at) {
+        if (Math.hypot(at.px - from.px, at.py - from.py) < LONGEST_CLICK) commit([["row", row]]);
+      },
+    };
   },
   key(plot, key) {
-    const step = { ArrowLeft: ",", ArrowRight: ".", ",": ",", ".": "." }[key];
-    const row = parseInt(new URLSearchParams(currentLink()).get("row"));
-    if (step && rowTraces(plot).length) commit([["row", neighbour(rowTraces(plot)[0], row, step)]]);
-    return step;
+    const by = ROW_KEYS[key];
+    const markers = pointsTraces(plot).find((trace) => trace.table_rows?.length);
+    if (!by || !markers) return false;
+    const row = parseInt(new URLSearchParams(currentLink()).get("row") ?? "", 10);
+    commit([["row", neighbour(markers, row, by)]]);
+    return true;
   },
 };
+
+Object.assign(gestures, { start, select });

@@ -1,72 +1,116 @@
 // Sends mouse, touch and keys on a plot to its gesture, in the plot's own coordinates.
 
-import { on } from "../dom.js";
-import { holds, plots, settleSoon } from "../plots/plot.js";
+/** @import { Drag, DrawnPlot, Geometry, Pointer, PointsTrace } from "../types.js" */
 
+import { holds, plots, settleSoon } from "../plots/plot.js";
+import { shownPlot } from "./shown.js";
+
+export const PIXELS_PER_PRESS = 3;
+const PIXELS_WITH_SHIFT = 20;
+const REACH = { finger: 24, mouse: 13 }; // pixels
+/** @type {Record<string, number[] | undefined>} */
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
-const plotOf = (stage) => plots.get(stage.parentElement.id);
 let isDragging = false;
 
+/** @type {(plot: DrawnPlot, event: PointerEvent) => Pointer} */
 function locate(plot, event) {
   const box = plot.stage.getBoundingClientRect();
-  const [px, py] = [event.clientX - box.left, event.clientY - box.top];
+  const px = event.clientX - box.left;
+  const py = event.clientY - box.top;
   const { left, top, wide, tall, xAt, yAt } = plot.geometry;
   const isInside = px >= left && px <= left + wide && py >= top && py <= top + tall;
-  return { px, py, x: xAt(px), y: yAt(py), isInside, reach: event.pointerType === "touch" ? 24 : 13 };
+  const reach = event.pointerType === "touch" ? REACH.finger : REACH.mouse;
+  return { px, py, x: xAt(px), y: yAt(py), isInside, reach };
 }
 
-/** The index of the marker within reach that is nearest to `at`, or -1. */
-export function nearest(trace, at, geometry) {
-  let [found, least] = [-1, at.reach];
-  trace.x.forEach((x, i) => {
-    const distance = Math.hypot(geometry.px(x) - at.px, geometry.py(trace.y[i]) - at.py);
-    if (distance <= least) [found, least] = [i, distance];
-  });
+/**
+ * The index of the marker within reach that is nearest to `at`, or -1.
+ * @type {(markers: Pick<PointsTrace, "x" | "y">, at: Pointer, geometry: Pick<Geometry, "px" | "py">) => number}
+ */
+export function nearest({ x, y }, at, { px, py }) {
+  let found = -1;
+  let least = at.reach ** 2;
+  for (let i = 0; i < x.length; i++) {
+    const squaredDistance = (px(x[i]) - at.px) ** 2 + (py(y[i]) - at.py) ** 2;
+    if (squaredDistance <= least) {
+      found = i;
+      least = squaredDistance;
+    }
+  }
   return found;
 }
 
-/** The row that `,` or `.` leads to from this one, going along x. */
-export function neighbour(trace, row, key) {
-  const order = Array.from(trace.x, (_, i) => i).sort((a, b) => trace.x[a] - trace.x[b]);
-  const place = order.findIndex((i) => trace.table_rows[i] === row);
-  return trace.table_rows[order.at(key === "." ? (place + 1) % order.length : Math.max(place, 0) - 1)];
+/**
+ * The table's row for the next or the previous marker along x. It goes round at the ends.
+ * @type {(trace: PointsTrace, row: number | undefined, by: 1 | -1) => number}
+ */
+export function neighbour({ x, table_rows: rows }, row, by) {
+  const markers = Array.from(rows ?? [], (each, i) => ({ row: each, x: x[i] }));
+  markers.sort((a, b) => a.x - b.x);
+  const place = markers.findIndex((marker) => marker.row === row);
+  const from = place < 0 && by < 0 ? 0 : place;
+  return markers[(from + by + markers.length) % markers.length].row;
 }
 
-// `press` may return { move, release }, which then follow the pointer.
-on("pointerdown", ".stage", (stage, event) => {
-  const plot = plotOf(stage);
-  const at = locate(plot, event);
-  const drag = event.button === 0 && at.isInside && !isDragging && plot.gesture.press?.(plot, at);
-  if (!drag) return;
+/**
+ * Listens on the document, since plots come and go.
+ * @template {keyof DocumentEventMap} Type
+ * @param {Type} type
+ * @param {(plot: DrawnPlot, event: DocumentEventMap[Type]) => void} handle
+ */
+function onPlot(type, handle) {
+  document.addEventListener(type, (event) => {
+    const id = event.target instanceof Element && event.target.closest(".stage")?.closest(".plot")?.id;
+    if (id && plots.get(id)?.geometry) handle(shownPlot(id), event);
+  });
+}
+
+/**
+ * Follows one pointer, wherever it goes, until it is let go.
+ * @type {(plot: DrawnPlot, drag: Drag, pointerId: number) => void}
+ */
+function follow(plot, drag, pointerId) {
+  const listening = new AbortController();
+  /** @param {PointerEvent} event */
+  function move(event) {
+    if (event.pointerId === pointerId) drag.move?.(locate(plot, event));
+  }
+  /** @param {PointerEvent} event */
+  function end(event) {
+    if (event.pointerId !== pointerId) return;
+    listening.abort();
+    isDragging = false;
+    holds.delete("drag");
+    drag.release(locate(plot, event));
+    settleSoon();
+  }
   isDragging = true;
   holds.add("drag");
-  const listening = new AbortController();
-  const follow = (type, handle) =>
-    window.addEventListener(type, (next) => next.pointerId === event.pointerId && handle(locate(plot, next)), { signal: listening.signal });
-  follow("pointermove", (now) => drag.move?.(now));
-  for (const type of ["pointerup", "pointercancel"]) {
-    follow(type, (now) => {
-      listening.abort();
-      isDragging = false;
-      holds.delete("drag");
-      drag.release(now);
-      settleSoon();
-    });
-  }
+  const { signal } = listening;
+  window.addEventListener("pointermove", move, { signal });
+  window.addEventListener("pointerup", end, { signal });
+  window.addEventListener("pointercancel", end, { signal });
+}
+
+onPlot("pointerdown", (plot, event) => {
+  const at = locate(plot, event);
+  if (event.button !== 0 || !at.isInside || isDragging) return;
+  const drag = plot.gesture.press?.(plot, at);
+  if (drag) follow(plot, drag, event.pointerId);
 });
 
-on("pointermove", ".stage", (stage, event) => {
-  const plot = plotOf(stage);
-  if (!isDragging && !event.buttons && plot.geometry) plot.gesture.hover?.(plot, locate(plot, event));
+onPlot("pointermove", (plot, event) => {
+  if (!isDragging && !event.buttons) plot.gesture.hover?.(plot, locate(plot, event));
 });
 
-on("pointerout", ".stage", (stage, event) => {
-  if (!stage.contains(event.relatedTarget)) plotOf(stage)?.gesture.leave?.();
+onPlot("pointerout", (plot, { relatedTarget }) => {
+  const staysInside = relatedTarget instanceof Node && plot.stage.contains(relatedTarget);
+  if (!staysInside) plot.gesture.leave?.();
 });
 
-on("keydown", ".stage", (stage, event) => {
+onPlot("keydown", (plot, event) => {
   if (event.ctrlKey || event.metaKey || event.altKey) return;
-  const plot = plotOf(stage);
-  const arrow = ARROWS[event.key]?.map((side) => side * (event.shiftKey ? 20 : 3)); // pixels
+  const pixels = event.shiftKey ? PIXELS_WITH_SHIFT : PIXELS_PER_PRESS;
+  const arrow = ARROWS[event.key]?.map((side) => side * pixels);
   if (plot.gesture.key?.(plot, event.key, arrow)) event.preventDefault();
 });

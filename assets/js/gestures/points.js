@@ -1,62 +1,97 @@
 // Moving, adding and removing data points. The server refits as they move.
 
+/** @import { Arrow, Drag, DrawnPlot, Edit, Geometry, Guess, Pointer, Range } from "../types.js" */
+/** @typedef {(plot: DrawnPlot, from: Pointer, tool: Guess["tool"]) => Drag | null} PressWithTool */
+
 import { clamp, show, tidy } from "../numbers.js";
-import { shared } from "../plots/plot.js";
 import { spot } from "../prepared.js";
 import { commit, preview } from "../session.js";
 import { announce } from "../status.js";
 import { nearest, neighbour } from "./pointer.js";
+import { shownPrepared } from "./shown.js";
 
-let chosen = null; // the row that keys act on, and where they have put it
+/**
+ * The row that keys act on, and where they have put it.
+ * @type {{ row: number, x: number, y: number } | null}
+ */
+let chosen = null;
 
+/** @type {(place: { x: number, y: number }, geometry: Geometry) => number[]} */
 const placed = ({ x, y }, { xPerPixel, yPerPixel }) => [tidy(x, xPerPixel), tidy(y, yPerPixel)];
-const chosenIndex = () => shared.prepared.data.table_rows?.indexOf(chosen?.row) ?? -1;
 
-export function chosenPoint() {
-  const [{ x, y }, index] = [shared.prepared.data, chosenIndex()];
-  return index < 0 ? [] : [spot([x[index], y[index]], "other")];
+/** @param {Range} range */
+const middle = ([low, high]) => (low + high) / 2;
+
+/**
+ * A point may go a little past the axes, which refit on release; the next drag can take it further.
+ * @type {(value: number, range: Range) => number}
+ */
+const keptNear = (value, [low, high]) => clamp(value, low - (high - low), high + (high - low));
+
+/**
+ * Where the server last showed a row, if it still does.
+ * @param {number} row
+ */
+function shownRow(row) {
+  const { data } = shownPrepared();
+  const index = data.table_rows?.indexOf(row) ?? -1;
+  return index < 0 ? null : { row, x: data.x[index], y: data.y[index] };
 }
 
+export function chosenPoint() {
+  const shown = chosen && shownRow(chosen.row);
+  return shown ? [spot([shown.x, shown.y], "other")] : [];
+}
+
+/** @type {PressWithTool} */
 export function pressOnPoint(plot, from, tool) {
-  const { data } = shared.prepared;
-  const index = tool && data.table_rows ? nearest(data, from, plot.geometry) : -1;
+  const { data } = shownPrepared();
+  if (!tool || !data.table_rows) return null;
+  const index = nearest(data, from, plot.geometry);
   if (index < 0) return null;
   const row = data.table_rows[index];
   chosen = null;
   if (tool === "remove") return { release: () => commit([["move_point", row]]) };
-  let edits = null;
+  /** @type {Edit[]} */
+  let edits = [];
   return {
     move(at) {
-      // A point may go a little past the axes, which refit on release; the next drag can take it further.
-      const within = (value, [low, high]) => clamp(value, low - (high - low), high + (high - low));
-      const to = { x: within(data.x[index] + at.x - from.x, plot.ranges.x), y: within(data.y[index] + at.y - from.y, plot.ranges.y) };
-      edits = [["move_point", [row, ...placed(to, plot.geometry)]]];
+      const x = keptNear(data.x[index] + at.x - from.x, plot.ranges.x);
+      const y = keptNear(data.y[index] + at.y - from.y, plot.ranges.y);
+      edits = [["move_point", [row, ...placed({ x, y }, plot.geometry)]]];
       preview(edits);
     },
-    release: () => edits && commit(edits),
+    release() {
+      if (edits.length) commit(edits);
+    },
   };
 }
 
+/** @type {PressWithTool} */
 export function pressOnData(plot, at, tool) {
   return tool === "add" ? { release: () => commit([["add_point", placed(at, plot.geometry)]]) } : null;
 }
 
+/**
+ * Returns whether the key was used.
+ * @type {(plot: DrawnPlot, key: string, arrow: Arrow | undefined) => boolean}
+ */
 export function pointKey(plot, key, arrow) {
-  const { data } = shared.prepared;
-  const { xPerPixel, yPerPixel, ranges } = plot.geometry;
+  const { data } = shownPrepared();
+  const { geometry } = plot;
   if (!data.table_rows) return false;
   if (key === "," || key === ".") {
-    chosen = { row: neighbour(data, chosen?.row, key) };
-    Object.assign(chosen, { x: data.x[chosenIndex()], y: data.y[chosenIndex()] });
-    announce(`Point at ${show(chosen.x)}, ${show(chosen.y)}`);
+    chosen = shownRow(neighbour(data, chosen?.row, key === "." ? 1 : -1));
+    if (chosen) announce(`Point at ${show(chosen.x)}, ${show(chosen.y)}`);
   } else if (key === "+") {
-    const [x, y] = [ranges.x, ranges.y].map(([low, high]) => (low + high) / 2);
-    commit([["add_point", placed({ x, y }, plot.geometry)]]);
-  } else if (chosenIndex() < 0) {
+    const centre = { x: middle(geometry.ranges.x), y: middle(geometry.ranges.y) };
+    commit([["add_point", placed(centre, geometry)]]);
+  } else if (!chosen || !shownRow(chosen.row)) {
     return false;
   } else if (arrow) {
-    Object.assign(chosen, { x: chosen.x + arrow[0] * xPerPixel, y: chosen.y + arrow[1] * yPerPixel });
-    commit([["move_point", [chosen.row, ...placed(chosen, plot.geometry)]]]);
+    chosen.x += arrow[0] * geometry.xPerPixel;
+    chosen.y += arrow[1] * geometry.yPerPixel;
+    commit([["move_point", [chosen.row, ...placed(chosen, geometry)]]]);
   } else if (key === "Delete" || key === "Backspace") {
     commit([["move_point", chosen.row]]);
   } else if (key === "Escape") {

@@ -1,56 +1,106 @@
 // Where everything stands in a plot. The painter, Plotly and the gestures all take it from here.
 
+/** @import { Axis, Figure, Geometry, Range, Ranges, Ticks } from "../types.js" */
+/** @typedef {(labels: string[]) => number} Room The pixels that these labels need from one tick to the next. */
+
+import { clamp } from "../numbers.js";
 import { fontFamily, fontSize } from "./theme.js";
 
 export const TICK = 4;
 export const BAR = { gap: 10, width: 12 };
-const SUPERSCRIPTS = { "-": "⁻", ..."⁰¹²³⁴⁵⁶⁷⁸⁹" };
-const ruler = document.createElement("canvas").getContext("2d");
+const SMALLEST_SIDE = 20; // pixels
+const MOST_TICKS = 12;
+const MOST_WIDTHS_KEPT = 2000;
+const LARGEST_POWER = 308; // of ten, in double precision
+const TIGHT_FIT = 0.8; // of the room wanted, which is accepted to keep a second tick
+const ROUND_COUNTS = [0, 1, 3, 10, 30, 100, 1000, 10000];
+const ROUNDING = 1e-9; // or the logarithm of a power of ten may fall just short
+
+const ruler = /** @type {CanvasRenderingContext2D} */ (document.createElement("canvas").getContext("2d"));
+/** @type {Map<string, number>} */
 const widths = new Map();
 
 export const font = () => `${fontSize()}px ${fontFamily()}`;
 
-export function textWidth(text) {
+/** @param {string} text */
+function textWidth(text) {
   const key = `${fontSize()} ${text}`;
-  if (!widths.has(key)) {
-    if (widths.size > 2000) widths.clear();
+  let width = widths.get(key);
+  if (width === undefined) {
+    if (widths.size > MOST_WIDTHS_KEPT) widths.clear();
     ruler.font = font();
-    widths.set(key, ruler.measureText(text).width);
+    width = ruler.measureText(text).width;
+    widths.set(key, width);
   }
-  return widths.get(key);
+  return width;
 }
 
-function label(value, step, largest, kind) {
-  if (kind === "powers") {
-    return value >= 0 && value < 4 ? String(10 ** value) : `10${[...String(value)].map((c) => SUPERSCRIPTS[c]).join("")}`;
-  }
-  const finest = Math.floor(Math.log10(step) + 1e-9);
-  const isLong = (largest >= 1e6 && finest >= 4) || largest < 1e-4;
+/** @param {string[]} labels */
+const widest = (labels) => Math.max(0, ...labels.map(textWidth));
+
+/** @param {number} value */
+const leadingPower = (value) => Math.floor(Math.log10(Math.abs(value)) + ROUNDING);
+
+/** @param {number} power */
+function powerLabel(power) {
+  if (power >= 0 && power < 4) return String(10 ** power);
+  const raised = String(power).replace(/\d/g, (digit) => "⁰¹²³⁴⁵⁶⁷⁸⁹"[Number(digit)]);
+  return `10${raised.replace("-", "⁻")}`;
+}
+
+/**
+ * @param {number} value
+ * @param {number} step Between ticks.
+ * @param {number} largest Size on the axis.
+ */
+function numberLabel(value, step, largest) {
   if (value === 0) return "0";
-  if (!isLong) return value.toFixed(Math.min(Math.max(-finest, 0), 30)).replace("-", "−");
-  const digits = Math.max(Math.floor(Math.log10(Math.abs(value)) + 1e-9) - finest, 0);
-  return value.toExponential(Math.min(digits, 15)).replace("e+", "e").replaceAll("-", "−");
+  const finest = leadingPower(step);
+  const isLong = (largest >= 1e6 && finest >= 4) || largest < 1e-4;
+  const text = isLong
+    ? value.toExponential(clamp(leadingPower(value) - finest, 0, 15))
+    : value.toFixed(clamp(-finest, 0, 30));
+  return text.replace("e+", "e").replaceAll("-", "−");
 }
 
-/** Round values that are at least `room(labels)` pixels apart. */
-function ticks([low, high], kind, pixels, room) {
-  if (kind === "counts") {
-    const spaced = [];
-    for (const count of [0, 1, 3, 10, 30, 100, 1000, 10000].filter((each) => Math.log10(each + 1) <= high)) {
-      const gap = (Math.log10((count + 1) / (spaced.at(-1) + 1)) / (high - low)) * pixels;
-      if (!(gap < room([String(count)]))) spaced.push(count);
+/** @type {(range: Range, pixels: number, room: Room) => Ticks} */
+function countTicks([low, high], pixels, room) {
+  /** @type {Ticks} */
+  const kept = { values: [], labels: [] };
+  for (const count of ROUND_COUNTS) {
+    const value = Math.log10(count + 1);
+    const gap = ((value - (kept.values.at(-1) ?? -Infinity)) / (high - low)) * pixels;
+    if (value <= high && gap >= room([String(count)])) {
+      kept.values.push(value);
+      kept.labels.push(String(count));
     }
-    return { values: spaced.map((count) => Math.log10(count + 1)), labels: spaced.map(String) };
   }
-  const least = Math.max((high - low) / 12, kind === "plain" ? 0 : 1);
-  for (let power = Math.floor(Math.log10(least)); power < 309; power++) {
-    for (const step of [1, 2, 5].map((lead) => lead * 10 ** power).filter((size) => size >= least)) {
+  return kept;
+}
+
+/**
+ * Round values that leave their labels room.
+ * @type {(range: Range, kind: Axis["ticks"], pixels: number, room: Room) => Ticks}
+ */
+function ticks([low, high], kind, pixels, room) {
+  if (kind === "counts") return countTicks([low, high], pixels, room);
+  const least = Math.max((high - low) / MOST_TICKS, kind === "plain" ? 0 : 1);
+  const largest = Math.max(-low, high);
+  for (let power = Math.floor(Math.log10(least)); power <= LARGEST_POWER; power++) {
+    const steps = [1, 2, 5].map((lead) => lead * 10 ** power);
+    for (const step of steps.filter((size) => size >= least)) {
       const first = Math.ceil(low / step);
-      const values = Array.from({ length: Math.floor(high / step) - first + 1 }, (_, i) => (first + i) * step);
-      const labels = values.map((value) => label(value, step, Math.max(-low, high), kind));
-      if ((step / (high - low)) * pixels >= room(labels)) return { values, labels };
+      const values = Array.from(
+        { length: Math.floor(high / step) - first + 1 },
+        (_, i) => (first + i) * step,
+      );
+      const labels = values.map((value) =>
+        kind === "powers" ? powerLabel(value) : numberLabel(value, step, largest),
+      );
+      const gap = (step / (high - low)) * pixels;
+      if (gap >= room(labels)) return { values, labels };
       if (values.length <= 2) {
-        const kept = (step / (high - low)) * pixels >= 0.8 * room(labels) ? 2 : 1;
+        const kept = gap >= TIGHT_FIT * room(labels) ? 2 : 1;
         return { values: values.slice(0, kept), labels: labels.slice(0, kept) };
       }
     }
@@ -58,6 +108,7 @@ function ticks([low, high], kind, pixels, room) {
   return { values: [], labels: [] };
 }
 
+/** @type {(text: string, pixels: number) => string} */
 function shortened(text, pixels) {
   if (textWidth(text) <= pixels) return text;
   // The end stays, since it may be a power or a unit.
@@ -65,26 +116,55 @@ function shortened(text, pixels) {
   return `${text.slice(0, Math.floor(kept / 2))}…${text.slice(-Math.ceil(kept / 2))}`;
 }
 
-const widest = (labels) => Math.max(0, ...labels.map(textWidth));
+/** @param {Figure} figure */
+function rightMargin({ colorbar }) {
+  const em = fontSize();
+  if (!colorbar) return Math.ceil(em);
+  const labelWidth = Math.max(widest(colorbar.ticks.map(([, text]) => text)), 3.4 * em);
+  return Math.ceil(BAR.gap + BAR.width + labelWidth + 8);
+}
 
-/** `steady` is an earlier geometry whose margins are kept, so that the plot does not twitch in a drag. */
+/**
+ * @param {Figure} figure
+ * @param {Ranges} ranges
+ * @param {number} width
+ * @param {number} height
+ * @param {Geometry | null} [steady] An earlier one whose margins are kept, so that a drag does not twitch.
+ * @returns {Geometry}
+ */
 export function measure(figure, ranges, width, height, steady) {
   const em = fontSize();
   const top = Math.ceil(0.6 * em);
-  const tall = Math.max(height - top - Math.ceil(2.5 * em + TICK + 2), 20);
-  const yTicks = ticks(ranges.y, figure.y.ticks, tall, () => Math.min(2.2 * em, Math.max(tall / 4, 1.1 * em)));
+  const bottomMargin = Math.ceil(2.5 * em + TICK + 2);
+  const tall = Math.max(height - top - bottomMargin, SMALLEST_SIDE);
+  const yTicks = ticks(ranges.y, figure.y.ticks, tall, () => clamp(tall / 4, 1.1 * em, 2.2 * em));
   const yLabelWidth = widest(yTicks.labels);
-  let left = Math.ceil(Math.max(yLabelWidth, 1.7 * em) + TICK + 1.7 * em);
-  const barLabels = figure.colorbar && Math.max(widest(figure.colorbar.ticks.map(([, text]) => text)), 3.4 * em);
-  const right = Math.ceil(figure.colorbar ? BAR.gap + BAR.width + barLabels + 8 : em);
-  let wide = Math.max(width - left - right, 20);
-  if (figure.square && wide > tall) [left, wide] = [left + Math.round((wide - tall) / 2), tall];
-  if (steady?.width === width && steady.height === height) ({ left, wide } = steady);
 
-  const [[x0, x1], [y0, y1]] = [ranges.x, ranges.y];
+  let left = Math.ceil(Math.max(yLabelWidth, 1.7 * em) + TICK + 1.7 * em);
+  let wide = Math.max(width - left - rightMargin(figure), SMALLEST_SIDE);
+  if (steady?.width === width && steady.height === height) {
+    left = steady.left;
+    wide = steady.wide;
+  } else if (figure.square && wide > tall) {
+    left += Math.round((wide - tall) / 2);
+    wide = tall;
+  }
+  const xLabelGap = Math.min(wide / MOST_TICKS, 1.6 * em);
+  const xTicks = ticks(ranges.x, figure.x.ticks, wide, (labels) => widest(labels) + xLabelGap);
+
+  const [x0, x1] = ranges.x;
+  const [y0, y1] = ranges.y;
   return {
-    width, height, left, top, wide, tall, ranges, yTicks, yLabelWidth,
-    xTicks: ticks(ranges.x, figure.x.ticks, wide, (labels) => widest(labels) + Math.min(wide / 12, 1.6 * em)),
+    width,
+    height,
+    left,
+    top,
+    wide,
+    tall,
+    ranges,
+    xTicks,
+    yTicks,
+    yLabelWidth,
     xTitle: shortened(figure.x.title, wide),
     yTitle: shortened(figure.y.title, tall + 2 * em),
     px: (x) => left + ((x - x0) / (x1 - x0)) * wide,

@@ -1,126 +1,202 @@
 // Draws a figure on a canvas, fast enough for every frame. It knows nothing of models or steps.
 
-import { BAR, TICK, font } from "./geometry.js";
-import { HALO, OUTLINES, colour, dashes, fontSize, lineWidth, markerSize, opacity, palette, ramp } from "./theme.js";
+/** @import { Colorbar, Figure, Geometry, MarkerSymbol, PointsTrace, RasterTrace, Trace } from "../types.js" */
+/** @typedef {CanvasRenderingContext2D} Pen */
+/** @typedef {(pen: Pen, trace: PointsTrace, geometry: Geometry) => void} DrawPoints */
+
+import { BAR, font, TICK } from "./geometry.js";
+import {
+  colour,
+  dashes,
+  fontSize,
+  HALO,
+  lineWidth,
+  markerSize,
+  OUTLINES,
+  opacity,
+  palette,
+  ramp,
+} from "./theme.js";
 
 const FAR = 5000; // pixels; the canvas is slow and inexact for lines that run much further
-const scratch = document.createElement("canvas");
+const MOST_SHAPED_MARKERS = 500; // more are so small that a square looks the same, and draws far faster
+const TEXT_MIDDLE = 0.35; // ems above the baseline
+const scratch = /** @type {Pen} */ (
+  document.createElement("canvas").getContext("2d", { willReadFrequently: true })
+);
 
-/** The part of a segment within FAR of the canvas, or null. */
+/** @type {(x: number, y: number) => boolean} */
+const isNear = (x, y) => Math.abs(x) + Math.abs(y) < FAR;
+
+/**
+ * The ends of the part of a segment that is within FAR of the canvas, if any is.
+ * @type {(x0: number, y0: number, x1: number, y1: number) => { x: number, y: number }[]}
+ */
 function clipped(x0, y0, x1, y1) {
-  let [enter, leave] = [0, 1];
-  for (const [from, change] of [[x0, x1 - x0], [y0, y1 - y0]]) {
-    const [a, b] = [(-FAR - from) / change, (FAR - from) / change];
-    [enter, leave] = [Math.max(enter, Math.min(a, b)), Math.min(leave, Math.max(a, b))];
-  }
-  const at = (share) => [x0 + share * (x1 - x0), y0 + share * (y1 - y0)];
-  return enter < leave ? [at(enter), at(leave)] : null;
+  /** @type {(from: number, to: number) => number[]} */
+  const crossings = (from, to) => [-FAR, FAR].map((edge) => (edge - from) / (to - from));
+  const across = crossings(x0, x1);
+  const down = crossings(y0, y1);
+  const enter = Math.max(0, Math.min(...across), Math.min(...down));
+  const leave = Math.min(1, Math.max(...across), Math.max(...down));
+  if (!(enter < leave)) return [];
+  return [enter, leave].map((share) => ({ x: x0 + share * (x1 - x0), y: y0 + share * (y1 - y0) }));
 }
 
-/** Traces each unbroken run of the line, and calls `finish` on it. */
+/**
+ * Traces each unbroken run of the line, and calls `finish` on it.
+ * @type {(pen: Pen, trace: PointsTrace, geometry: Geometry, finish: () => void) => void}
+ */
 function eachRun(pen, trace, geometry, finish) {
-  let [x0, y0] = [NaN, NaN];
+  let x0 = NaN;
+  let y0 = NaN;
   pen.beginPath();
-  for (let i = 0; i <= trace.x.length; i++) {
+  for (let i = 0; i < trace.x.length; i++) {
     const x = geometry.px(trace.x[i]);
     const y = geometry.py(trace.y[i]);
     if (!Number.isFinite(x + y)) {
       finish();
-    } else if (!Number.isFinite(x0 + y0) && Math.abs(x) + Math.abs(y) < FAR) {
-      pen.moveTo(x, y);
-    } else if (Math.abs(x) + Math.abs(y) < FAR && !(Math.abs(x0) + Math.abs(y0) >= FAR)) {
+    } else if (!Number.isFinite(x0 + y0)) {
+      if (isNear(x, y)) pen.moveTo(x, y);
+    } else if (isNear(x0, y0) && isNear(x, y)) {
       pen.lineTo(x, y);
-    } else if (Number.isFinite(x0 + y0)) {
-      const ends = clipped(x0, y0, x, y);
-      if (ends) pen[trace.kind === "area" ? "lineTo" : "moveTo"](...ends[0]);
-      if (ends) pen.lineTo(...ends[1]);
+    } else {
+      const [start, end] = clipped(x0, y0, x, y);
+      if (start) {
+        if (trace.kind === "area") pen.lineTo(start.x, start.y);
+        else pen.moveTo(start.x, start.y);
+        pen.lineTo(end.x, end.y);
+      }
     }
     x0 = x;
     y0 = y;
   }
+  finish();
 }
 
+/** @type {(pen: Pen, symbol: MarkerSymbol | undefined, x: number, y: number, radius: number) => void} */
 export function addMarker(pen, symbol, x, y, radius) {
-  if (OUTLINES[symbol]) {
-    OUTLINES[symbol].forEach(([dx, dy], corner) => pen[corner ? "lineTo" : "moveTo"](x + dx * radius, y + dy * radius));
-    pen.closePath();
-  } else {
+  const corners = symbol && OUTLINES[symbol];
+  if (!corners) {
     pen.arc(x, y, radius, 0, 2 * Math.PI);
+    return;
+  }
+  for (const [corner, [dx, dy]] of corners.entries()) {
+    if (corner === 0) pen.moveTo(x + dx * radius, y + dy * radius);
+    else pen.lineTo(x + dx * radius, y + dy * radius);
+  }
+  pen.closePath();
+}
+
+/** @type {DrawPoints} */
+function drawLine(pen, trace, geometry) {
+  /** @type {(role: string, width: number, pattern: number[]) => void} */
+  function stroke(role, width, pattern) {
+    pen.strokeStyle = colour(role);
+    pen.lineWidth = width;
+    pen.setLineDash(pattern);
+    // Short paths draw faster than one long one.
+    eachRun(pen, trace, geometry, () => {
+      pen.stroke();
+      pen.beginPath();
+    });
+  }
+  if (trace.halo) stroke("halo", lineWidth(trace) + 2 * HALO, []);
+  stroke(trace.role, lineWidth(trace), dashes(trace));
+  pen.setLineDash([]);
+}
+
+/** @type {DrawPoints} */
+function drawArea(pen, trace, geometry) {
+  pen.fillStyle = colour(trace.role);
+  eachRun(pen, trace, geometry, () => pen.closePath());
+  pen.fill();
+}
+
+/** @type {DrawPoints} */
+function drawMarkers(pen, trace, geometry) {
+  const radius = markerSize(trace) / 2;
+  const isSpeck = trace.x.length > MOST_SHAPED_MARKERS;
+  const side = Math.sqrt(Math.PI) * radius; // of a square with the circle's area
+  pen.fillStyle = colour(trace.role);
+  pen.strokeStyle = colour("halo");
+  pen.lineWidth = HALO;
+  for (let i = 0; i < trace.x.length; i++) {
+    const x = geometry.px(trace.x[i]);
+    const y = geometry.py(trace.y[i]);
+    if (!isNear(x, y)) continue;
+    if (isSpeck) {
+      pen.fillRect(x - side / 2, y - side / 2, side, side);
+      continue;
+    }
+    pen.beginPath();
+    addMarker(pen, trace.symbol, x, y, radius);
+    pen.fill();
+    if (trace.halo) pen.stroke();
   }
 }
 
-const DRAW = {
-  line(pen, trace, geometry) {
-    const stroke = (style, width, pattern) => {
-      Object.assign(pen, { strokeStyle: style, lineWidth: width });
-      pen.setLineDash(pattern);
-      // Short paths draw faster than one long one.
-      eachRun(pen, trace, geometry, () => (pen.stroke(), pen.beginPath()));
-    };
-    if (trace.halo) stroke(colour("halo"), lineWidth(trace) + 2 * HALO, []);
-    stroke(colour(trace.role), lineWidth(trace), dashes(trace));
-    pen.setLineDash([]);
-  },
+/** @type {(pen: Pen, trace: RasterTrace, geometry: Geometry) => void} */
+function drawRaster(pen, { shades, columns, rows, across, up, role }, { px, py }) {
+  const image = new ImageData(columns, rows);
+  const pixels = new Uint32Array(image.data.buffer);
+  const colours = palette(role);
+  for (let row = 0; row < rows; row++) {
+    const from = row * columns;
+    const to = (rows - 1 - row) * columns; // an image's rows go down
+    for (let column = 0; column < columns; column++) pixels[to + column] = colours[shades[from + column]];
+  }
+  if (scratch.canvas.width < columns) scratch.canvas.width = columns;
+  if (scratch.canvas.height < rows) scratch.canvas.height = rows;
+  scratch.putImageData(image, 0, 0);
 
-  area(pen, trace, geometry) {
-    eachRun(pen, trace, geometry, () => pen.closePath());
-    pen.fill();
-  },
-
-  markers(pen, trace, geometry) {
-    const radius = markerSize(trace) / 2;
-    const isSpeck = trace.x.length > 500; // at this size a square looks the same, and draws far faster
-    const side = 1.77 * radius;
-    Object.assign(pen, { strokeStyle: colour("halo"), lineWidth: HALO });
-    for (let i = 0; i < trace.x.length; i++) {
-      const x = geometry.px(trace.x[i]);
-      const y = geometry.py(trace.y[i]);
-      if (!(Math.abs(x) + Math.abs(y) < FAR)) continue;
-      if (isSpeck) {
-        pen.fillRect(x - side / 2, y - side / 2, side, side);
-        continue;
-      }
-      pen.beginPath();
-      addMarker(pen, trace.symbol, x, y, radius);
-      pen.fill();
-      if (trace.halo) pen.stroke();
-    }
-  },
-
-  raster(pen, { shades, columns, rows, across, up, role }, geometry) {
-    const image = new ImageData(columns, rows);
-    const [pixels, colours] = [new Uint32Array(image.data.buffer), palette(role)];
-    for (let row = 0; row < rows; row++) {
-      const [from, to] = [row * columns, (rows - 1 - row) * columns];
-      for (let column = 0; column < columns; column++) pixels[to + column] = colours[shades[from + column]];
-    }
-    if (scratch.width < columns || scratch.height < rows) Object.assign(scratch, { width: 256, height: 256 });
-    scratch.getContext("2d", { willReadFrequently: true }).putImageData(image, 0, 0);
-    const [dx, dy] = [(across[1] - across[0]) / (columns - 1) / 2, (up[1] - up[0]) / (rows - 1) / 2];
-    const [left, top] = [geometry.px(across[0] - dx), geometry.py(up[1] + dy)];
-    pen.imageSmoothingEnabled = false;
-    pen.drawImage(scratch, 0, 0, columns, rows, left, top, geometry.px(across[1] + dx) - left, geometry.py(up[0] - dy) - top);
-  },
-};
-
-/** A short line at each tick: `x` and `y` give its start and length across each axis. */
-function drawTicks(pen, geometry, role, x, y) {
-  pen.fillStyle = colour(role);
-  for (const value of geometry.xTicks.values) pen.fillRect(Math.round(geometry.px(value) - 0.5), x[0], 1, x[1]);
-  for (const value of geometry.yTicks.values) pen.fillRect(y[0], Math.round(geometry.py(value) - 0.5), y[1], 1);
+  const halfColumn = (across[1] - across[0]) / (columns - 1) / 2;
+  const halfRow = (up[1] - up[0]) / (rows - 1) / 2;
+  const left = px(across[0] - halfColumn);
+  const right = px(across[1] + halfColumn);
+  const top = py(up[1] + halfRow);
+  const bottom = py(up[0] - halfRow);
+  pen.imageSmoothingEnabled = false;
+  pen.drawImage(scratch.canvas, 0, 0, columns, rows, left, top, right - left, bottom - top);
 }
 
+const DRAW_POINTS = { line: drawLine, area: drawArea, markers: drawMarkers };
+
+/**
+ * A line one pixel wide at each tick.
+ * @param {Pen} pen
+ * @param {Geometry} geometry
+ * @param {{ top: number, tall: number, left: number, wide: number }} extent Of the lines for x, then for y.
+ */
+function drawTicks(pen, { xTicks, yTicks, px, py }, { top, tall, left, wide }) {
+  for (const value of xTicks.values) pen.fillRect(Math.round(px(value) - 0.5), top, 1, tall);
+  for (const value of yTicks.values) pen.fillRect(left, Math.round(py(value) - 0.5), wide, 1);
+}
+
+/** @param {Geometry} geometry */
+const titleBaseline = ({ top, tall }) => top + tall + TICK + 1 + 2.25 * fontSize();
+
+/** @type {(pen: Pen, geometry: Geometry) => void} */
 function drawAxes(pen, geometry) {
-  const { left, top, wide, tall, xTicks, yTicks } = geometry;
-  const [em, bottom] = [fontSize(), top + tall];
-  drawTicks(pen, geometry, "axis", [bottom, TICK + 1], [left - TICK - 1, TICK + 1]);
+  const { left, top, wide, tall, xTicks, yTicks, px, py } = geometry;
+  const em = fontSize();
+  const bottom = top + tall;
+  const reach = TICK + 1; // with the axis's own line
+  pen.fillStyle = colour("axis");
+  drawTicks(pen, geometry, { top: bottom, tall: reach, left: left - reach, wide: reach });
   pen.fillRect(left - 1, top, 1, tall + 1);
   pen.fillRect(left, bottom, wide, 1);
-  Object.assign(pen, { fillStyle: colour("ink"), textAlign: "right" });
-  yTicks.values.forEach((value, i) => pen.fillText(yTicks.labels[i], left - TICK - 1 - 0.2 * em, geometry.py(value) + 0.35 * em));
+
+  pen.fillStyle = colour("ink");
+  pen.textAlign = "right";
+  for (const [i, label] of yTicks.labels.entries()) {
+    pen.fillText(label, left - reach - 0.2 * em, py(yTicks.values[i]) + TEXT_MIDDLE * em);
+  }
   pen.textAlign = "center";
-  xTicks.values.forEach((value, i) => pen.fillText(xTicks.labels[i], geometry.px(value), bottom + TICK + 1 + em));
-  pen.fillText(geometry.xTitle, left + wide / 2, bottom + TICK + 1 + 2.25 * em);
+  for (const [i, label] of xTicks.labels.entries()) {
+    pen.fillText(label, px(xTicks.values[i]), bottom + reach + em);
+  }
+  pen.fillText(geometry.xTitle, left + wide / 2, titleBaseline(geometry));
   pen.save();
   pen.translate(left - TICK - geometry.yLabelWidth - 0.8 * em, top + tall / 2);
   pen.rotate(-Math.PI / 2);
@@ -128,49 +204,77 @@ function drawAxes(pen, geometry) {
   pen.restore();
 }
 
-function drawColorbar(pen, { title, ticks }, { left, top, wide, tall }) {
-  const [x, em] = [left + wide + BAR.gap, fontSize()];
+/** @type {(pen: Pen, colorbar: Colorbar, geometry: Geometry) => void} */
+function drawColorbar(pen, { title, ticks }, geometry) {
+  const { top, tall } = geometry;
+  const left = geometry.left + geometry.wide + BAR.gap;
+  const stops = ramp("surface");
   const gradient = pen.createLinearGradient(0, top + tall, 0, top);
-  ramp("surface").forEach((stop, i, stops) => gradient.addColorStop(i / (stops.length - 1), stop));
+  for (const [i, stop] of stops.entries()) gradient.addColorStop(i / (stops.length - 1), stop);
   pen.fillStyle = gradient;
-  pen.fillRect(x, top, BAR.width, tall);
-  Object.assign(pen, { fillStyle: colour("ink"), textAlign: "left" });
-  for (const [place, text] of ticks) pen.fillText(text, x + BAR.width + 3, top + tall * (1 - place) + 0.35 * em);
-  pen.fillText(title, x, top + tall + TICK + 1 + 2.25 * em);
+  pen.fillRect(left, top, BAR.width, tall);
+
+  pen.fillStyle = colour("ink");
+  pen.textAlign = "left";
+  for (const [place, text] of ticks) {
+    pen.fillText(text, left + BAR.width + 3, top + tall * (1 - place) + TEXT_MIDDLE * fontSize());
+  }
+  pen.fillText(title, left, titleBaseline(geometry));
 }
 
-/** What was last drawn around each canvas's plot area. Text is the slow part, and in a drag it seldom changes. */
+/**
+ * What was last drawn around each canvas's plot area.
+ * @type {WeakMap<HTMLCanvasElement, { signature: string, font: string }>}
+ */
 const surrounds = new WeakMap();
 
-export function paint(canvas, figure, traces, geometry) {
+/**
+ * Sizes the canvas and draws the axes, unless they are there: text is slow, and in a drag it seldom changes.
+ * @type {(pen: Pen, figure: Figure, geometry: Geometry) => void}
+ */
+function drawSurround(pen, { colorbar }, geometry) {
+  const { canvas } = pen;
   const density = window.devicePixelRatio;
-  const [width, height] = [geometry.width, geometry.height].map((size) => Math.round(size * density));
+  const signature = JSON.stringify([geometry, colorbar, colour("panel"), density]);
+  const before = surrounds.get(canvas);
+  if (signature === before?.signature) return;
+  surrounds.set(canvas, { signature, font: font() });
+
+  const width = Math.round(geometry.width * density);
+  const height = Math.round(geometry.height * density);
   const isResized = canvas.width !== width || canvas.height !== height;
   if (isResized) Object.assign(canvas, { width, height });
-  const pen = canvas.getContext("2d", { alpha: false });
+  if (isResized || before?.font !== font()) pen.font = font(); // this forces a style pass
+  pen.setTransform(density, 0, 0, density, 0, 0);
+  pen.fillStyle = colour("panel");
+  pen.fillRect(0, 0, geometry.width + 1, geometry.height + 1);
+  drawAxes(pen, geometry);
+  if (colorbar) drawColorbar(pen, colorbar, geometry);
+}
+
+/**
+ * @param {HTMLCanvasElement} canvas
+ * @param {Figure} figure
+ * @param {Trace[]} traces The figure's own, or what a gesture has made of them.
+ * @param {Geometry} geometry
+ */
+export function paint(canvas, figure, traces, geometry) {
+  const pen = /** @type {Pen} */ (canvas.getContext("2d", { alpha: false }));
+  drawSurround(pen, figure, geometry);
   const { left, top, wide, tall } = geometry;
-  const surround = JSON.stringify([geometry, figure.colorbar, colour("panel"), density]);
-  if (surround !== surrounds.get(canvas)?.surround) {
-    if (isResized || surrounds.get(canvas)?.font !== font()) pen.font = font(); // this forces a style pass
-    surrounds.set(canvas, { surround, font: font() });
-    pen.setTransform(density, 0, 0, density, 0, 0);
-    pen.fillStyle = colour("panel");
-    pen.fillRect(0, 0, geometry.width + 1, geometry.height + 1);
-    drawAxes(pen, geometry);
-    if (figure.colorbar) drawColorbar(pen, figure.colorbar, geometry);
-  }
   pen.save();
   pen.beginPath();
   pen.rect(left, top, wide, tall);
   pen.clip();
   pen.fillStyle = colour("panel");
   pen.fillRect(left, top, wide, tall);
-  drawTicks(pen, geometry, "gridline", [top, tall], [left, wide]);
+  pen.fillStyle = colour("gridline");
+  drawTicks(pen, geometry, geometry);
   pen.lineJoin = "bevel";
   for (const trace of traces) {
-    if (trace.kind !== "raster") pen.fillStyle = colour(trace.role);
     pen.globalAlpha = opacity(trace);
-    DRAW[trace.kind](pen, trace, geometry);
+    if (trace.kind === "raster") drawRaster(pen, trace, geometry);
+    else DRAW_POINTS[trace.kind](pen, trace, geometry);
   }
   pen.restore();
 }

@@ -1,52 +1,107 @@
 // Colours and sizes, read from the stylesheet so that both renderers and the page agree.
 
-let cached = new Map();
+/** @import { Look, MarkerSymbol, Trace } from "../types.js" */
 
+export const SHADES = 64;
+export const HALO = 1.5; // pixels
+const CROWDED_MARKERS = 100;
+
+/** @type {Map<string, string>} */
+const properties = new Map();
+/** @type {Map<string, Uint32Array>} */
+const palettes = new Map();
+
+/** @param {string} name */
 function property(name) {
-  if (!cached.has(name)) cached.set(name, getComputedStyle(document.documentElement).getPropertyValue(name).trim());
-  return cached.get(name);
+  const value =
+    properties.get(name) ?? getComputedStyle(document.documentElement).getPropertyValue(name).trim();
+  properties.set(name, value);
+  return value;
 }
 
-export const forgetTheme = () => (cached = new Map());
+export function forgetTheme() {
+  properties.clear();
+  palettes.clear();
+}
+
+/** @param {string} role */
 export const colour = (role) => property(`--${role}`);
 export const fontSize = () => parseFloat(property("--plot-type"));
 export const fontFamily = () => property("--font");
 export const weight = () => Number(property("--plot-weight")); // lines and markers grow in presenter mode
-export const SHADES = 64;
 
-/** Colour stops from the basin up, for the surface; one flat colour for any other raster. */
-export const ramp = (role) => (role === "surface" ? property("--surface").split(/\s+/) : [colour(role), colour(role)]);
-
-/** The pixel for each shade. Shade 0 is transparent. */
-export function palette(role) {
-  const key = `palette ${role}`;
-  if (!cached.has(key)) {
-    const stops = ramp(role).map((hex) => [1, 3, 5].map((at) => parseInt(hex.slice(at, at + 2), 16)));
-    const pixels = new Uint8ClampedArray(4 * (SHADES + 1));
-    for (let shade = 1; shade <= SHADES; shade++) {
-      const place = ((shade - 1) / (SHADES - 1)) * (stops.length - 1);
-      const below = Math.min(Math.floor(place), stops.length - 2);
-      const mixed = stops[below].map((low, channel) => low + (stops[below + 1][channel] - low) * (place - below));
-      pixels.set([...mixed, 255], 4 * shade);
-    }
-    cached.set(key, new Uint32Array(pixels.buffer));
-  }
-  return cached.get(key);
+/**
+ * Colour stops from the basin up, for the surface; one flat colour for any other raster.
+ * @param {string} role
+ */
+export function ramp(role) {
+  return role === "surface" ? property("--surface").split(/\s+/) : [colour(role), colour(role)];
 }
 
-export const lineWidth = (trace) => (trace.width ?? 2) * weight();
-export const markerSize = (trace) => (trace.size ?? 8) * Math.sqrt(weight());
-export const opacity = (trace) => trace.opacity ?? (trace.role === "data" && trace.x.length > 100 ? 0.6 : 1);
-export const HALO = 1.5;
+/** @param {string} hex As "#rrggbb". */
+const channels = (hex) => [1, 3, 5].map((at) => parseInt(hex.slice(at, at + 2), 16));
+
+/** @param {string} role */
+function mixPalette(role) {
+  const stops = ramp(role).map(channels);
+  const pixels = new Uint8ClampedArray(4 * (SHADES + 1));
+  for (let shade = 1; shade <= SHADES; shade++) {
+    const place = ((shade - 1) / (SHADES - 1)) * (stops.length - 1);
+    const below = Math.min(Math.floor(place), stops.length - 2);
+    const mixed = stops[below].map(
+      (low, channel) => low + (stops[below + 1][channel] - low) * (place - below),
+    );
+    pixels.set([...mixed, 255], 4 * shade);
+  }
+  return new Uint32Array(pixels.buffer);
+}
+
+/**
+ * The pixel for each shade. Shade 0 is transparent.
+ * @param {string} role
+ */
+export function palette(role) {
+  const pixels = palettes.get(role) ?? mixPalette(role);
+  palettes.set(role, pixels);
+  return pixels;
+}
+
+/** @param {Look} look */
+export const lineWidth = ({ width = 2 }) => width * weight();
+
+/** @param {Look} look */
+export const markerSize = ({ size = 8 }) => size * Math.sqrt(weight());
+
+/** @param {Trace} trace */
+export function opacity(trace) {
+  const isCrowd = trace.role === "data" && trace.kind !== "raster" && trace.x.length > CROWDED_MARKERS;
+  return trace.opacity ?? (isCrowd ? 0.6 : 1);
+}
 
 const DASHES = { dot: [1, 1], dash: [3, 3], longdash: [5, 5], dashdot: [3, 1, 1, 1] };
 
-/** Plotly's patterns. */
-export const dashes = (trace) => (DASHES[trace.dash] ?? []).map((length) => length * Math.max(lineWidth(trace), 3));
+/**
+ * Plotly's patterns.
+ * @param {Look} look
+ */
+export function dashes(look) {
+  const unit = Math.max(lineWidth(look), 3);
+  return look.dash ? DASHES[look.dash].map((length) => length * unit) : [];
+}
 
-const CROSS = [[1, 3], [1, 1], [3, 1], [3, -1], [1, -1], [1, -3], [-1, -3], [-1, -1], [-3, -1], [-3, 1], [-1, 1], [-1, 3]];
+// biome-ignore format: one arm a line
+const CROSS = [
+  [-1, 1], [-1, 3], [1, 3],
+  [1, 1], [3, 1], [3, -1],
+  [1, -1], [1, -3], [-1, -3],
+  [-1, -1], [-3, -1], [-3, 1],
+];
 
-/** Plotly's marker outlines at radius 1. A circle has none. */
+/**
+ * Plotly's marker outlines at radius 1. A circle has none.
+ * @type {Partial<Record<MarkerSymbol, number[][]>>}
+ */
+// biome-ignore format: one shape a line
 export const OUTLINES = {
   square: [[1, 1], [1, -1], [-1, -1], [-1, 1]],
   diamond: [[1.3, 0], [0, 1.3], [-1.3, 0], [0, -1.3]],
