@@ -16,6 +16,7 @@ lint: .venv/.development node_modules/.package-lock.json
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports
 	.ci/lint-scripts
 
 bench: .venv/.development
