@@ -168,6 +168,8 @@ export interface Guess {
   steps: number[];
   /** The readout's text around the guess's numbers. */
   wording: string[];
+  /** How many digits those numbers get, if not the usual four. */
+  digits?: number;
 }
 
 /** The `replay` of a reply. */

@@ -23,8 +23,8 @@ export function showScore(guess, height) {
 }
 
 /** @type {(guess: Guess, point: Point, height: number) => void} */
-export function showReading({ wording }, point, height) {
-  const text = wording.map((words, k) => words + (k < point.length ? show(point[k]) : "")).join("");
+export function showReading({ wording, digits }, point, height) {
+  const text = wording.map((words, k) => words + (k < point.length ? show(point[k], digits) : "")).join("");
   shownElement("#result [data-role=guess] b").textContent = text.replace("+ −", "− ");
   shownElement("#result [data-role=guess] .detail").textContent =
     `${shownPrepared().height} ${show(height, HEIGHT_DIGITS)}`;

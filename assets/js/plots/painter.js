@@ -21,9 +21,16 @@ import {
 const FAR = 5000; // pixels; the canvas is slow and inexact for lines that run much further
 const MOST_SHAPED_MARKERS = 500; // more are so small that a square looks the same, and draws far faster
 const TEXT_MIDDLE = 0.35; // ems above the baseline
+const layer = /** @type {Pen} */ (document.createElement("canvas").getContext("2d"));
 const scratch = /** @type {Pen} */ (
   document.createElement("canvas").getContext("2d", { willReadFrequently: true })
 );
+
+/** @type {(canvas: HTMLCanvasElement, width: number, height: number) => void} */
+function makeRoom(canvas, width, height) {
+  if (canvas.width < width) canvas.width = width;
+  if (canvas.height < height) canvas.height = height;
+}
 
 /** @type {(x: number, y: number) => boolean} */
 const isNear = (x, y) => Math.abs(x) + Math.abs(y) < FAR;
@@ -146,8 +153,7 @@ function drawRaster(pen, { shades, columns, rows, across, up, role }, { px, py }
     const to = (rows - 1 - row) * columns; // an image's rows go down
     for (let column = 0; column < columns; column++) pixels[to + column] = colours[shades[from + column]];
   }
-  if (scratch.canvas.width < columns) scratch.canvas.width = columns;
-  if (scratch.canvas.height < rows) scratch.canvas.height = rows;
+  makeRoom(scratch.canvas, columns, rows);
   scratch.putImageData(image, 0, 0);
 
   const halfColumn = (across[1] - across[0]) / (columns - 1) / 2;
@@ -158,6 +164,24 @@ function drawRaster(pen, { shades, columns, rows, across, up, role }, { px, py }
   const bottom = py(up[0] - halfRow);
   pen.imageSmoothingEnabled = false;
   pen.drawImage(scratch.canvas, 0, 0, columns, rows, left, top, right - left, bottom - top);
+}
+
+/**
+ * A translucent line is drawn solid and then laid over the picture, since Plotly's does not darken
+ * where it crosses itself.
+ * @type {DrawPoints}
+ */
+function drawTranslucentLine(pen, trace, geometry) {
+  const { width, height } = pen.canvas;
+  makeRoom(layer.canvas, width, height);
+  layer.setTransform(pen.getTransform());
+  layer.clearRect(0, 0, geometry.width, geometry.height);
+  layer.lineJoin = pen.lineJoin;
+  drawLine(layer, trace, geometry);
+  pen.save();
+  pen.resetTransform();
+  pen.drawImage(layer.canvas, 0, 0, width, height, 0, 0, width, height);
+  pen.restore();
 }
 
 const DRAW_POINTS = { line: drawLine, area: drawArea, markers: drawMarkers };
@@ -194,11 +218,13 @@ function drawAxes(pen, geometry) {
   }
   pen.textAlign = "center";
   for (const [i, label] of xTicks.labels.entries()) {
-    pen.fillText(label, px(xTicks.values[i]), bottom + reach + em);
+    pen.fillText(label, px(xTicks.values[i]), bottom + reach + 1.2 * em);
   }
   pen.fillText(geometry.xTitle, left + wide / 2, titleBaseline(geometry));
   pen.save();
-  pen.translate(left - TICK - geometry.yLabelWidth - 0.8 * em, top + tall / 2);
+  const besideLabels = left - reach - geometry.yLabelWidth - 0.8 * em;
+  const insideEdge = pen.measureText(geometry.yTitle).fontBoundingBoxAscent;
+  pen.translate(Math.max(besideLabels, insideEdge), top + tall / 2);
   pen.rotate(-Math.PI / 2);
   pen.fillText(geometry.yTitle, 0, 0);
   pen.restore();
@@ -274,6 +300,7 @@ export function paint(canvas, figure, traces, geometry) {
   for (const trace of traces) {
     pen.globalAlpha = opacity(trace);
     if (trace.kind === "raster") drawRaster(pen, trace, geometry);
+    else if (trace.kind === "line" && pen.globalAlpha < 1) drawTranslucentLine(pen, trace, geometry);
     else DRAW_POINTS[trace.kind](pen, trace, geometry);
   }
   pen.restore();
