@@ -160,7 +160,10 @@ _ROUTES = {
 def webkit():
     """WebKitGTK's own small browser, on a virtual screen."""
     driver = _program("WebKitWebDriver"), "--host=127.0.0.1", "--port={port}"
-    with _process(_program("xvfb-run"), "--auto-servernum", *driver) as process:
+    process = _process(_program("xvfb-run"), "--auto-servernum", *driver)
+    # The virtual screen has no graphics card, and an imitated one is several times slower than none.
+    process.environment |= {"WEBKIT_SKIA_ENABLE_CPU_RENDERING": "1", "WEBKIT_DISABLE_COMPOSITING_MODE": "1"}
+    with process:
 
         def ask(method, path, parameters):
             response = requests.request(method, process.url + path, json=parameters, timeout=PATIENCE_SECONDS)

@@ -1,6 +1,8 @@
-// The Guess step: the line, its point on the surface and its sliders move together, with no request until release.
+// The Guess step: the line, its point on the surface and its sliders move together.
+// Nothing is asked of the server until release.
 
-/** @import { Arrow, Decoration, Drag, DrawnPlot, Geometry, Gesture, Guess, Numbers, Point, Pointer, PointsTrace } from "../types.js" */
+/** @import { Arrow, Decoration, Drag, DrawnPlot, Geometry, Gesture } from "../types.js" */
+/** @import { Guess, Numbers, Point, Pointer, PointsTrace } from "../types.js" */
 
 import { localSliders, mirror } from "../controls.js";
 import { clamp, tidy } from "../numbers.js";
@@ -170,7 +172,9 @@ function nudgePoint(arrow) {
 /** @type {Gesture} */
 const onLine = {
   drags: true,
-  hint: "Up and down arrows raise and lower your line; left and right tilt it. Comma and full stop choose a data point.",
+  hint:
+    "Up and down arrows raise and lower your line; left and right tilt it. " +
+    "Comma and full stop choose a data point.",
   press(plot, at) {
     if (!guess) return null;
     return (
