@@ -58,7 +58,7 @@ def _problems(n):
 
 def _grid(problem):
     fit = lsq.fit(problem)
-    points = 200 if problem.is_quadratic else 10
+    points = 200 if problem.solver.is_exact else 10
     return lsq.grid_search(problem, windows.first_window(fit, (0, 1)), points, (0, 1), "hold", fit)
 
 

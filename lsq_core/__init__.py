@@ -7,8 +7,8 @@ from lsq_core.errors import InputError
 from lsq_core.fitting import Fit, fit
 from lsq_core.inference.diagnostics import diagnose
 from lsq_core.inference.profiles import profile_intervals
-from lsq_core.models.design import Line, Polynomial
 from lsq_core.models.formula import Formula
+from lsq_core.models.linear import Line, Polynomial
 from lsq_core.models.losses import Absolute, Huber, Squares
 from lsq_core.problem import Problem
 from lsq_core.search.grid import Grid, grid_search

@@ -9,6 +9,8 @@ from numpy.typing import NDArray
 Array = NDArray[np.float64]
 Range = tuple[float, float]
 EPSILON = float(np.finfo(float).eps)
+HIGHEST = 1e300  # a height beyond this has overflowed
+TINY = 1e-300  # keeps a divisor from zero
 T = TypeVar("T")
 
 

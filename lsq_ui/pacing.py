@@ -11,7 +11,7 @@ from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from typing import Any
 
-from lsq_core.work import watched_by
+from lsq_core.checkpoints import watched_by
 
 QUICK_SECONDS = 0.35
 CLIENT_LEFT = "lsq.client_left"  # in a request's environ: an Event that our own servers set

@@ -109,5 +109,20 @@ def simulate(
     spacing: str = "random",
     flaws: Flaws = Flaws(),
 ) -> pd.DataFrame:
-    """Columns x and y about a line: R's `set.seed`, `runif` (or `seq`) and `rnorm`, to the last digit."""
+    """Columns x and y about a line: R's `set.seed`, `runif` (or `seq`) and `rnorm`, to the last digit.
+
+    Args:
+        n: How many rows.
+        intercept: Of the true line.
+        slope: Of the true line.
+        sigma: The standard deviation of the noise.
+        x_range: The lowest and highest x.
+        seed: As for R's `set.seed`.
+        spacing: "random" or "even".
+        flaws: Ways to break the assumptions.
+
+    Example:
+        >>> simulate(n=2).x.round(3).tolist()
+        [14.645, 0.224]
+    """
     return Simulation(lambda x: intercept + slope * x, n, sigma, x_range, seed, spacing, flaws).frame

@@ -6,7 +6,8 @@ import numpy as np
 from scipy.special import ndtri
 
 from lsq_core.common import Array, lazy
-from lsq_core.fitting import Fit
+from lsq_core.inference.statistics import Statistics
+from lsq_core.minimum import Minimum
 
 SHOWN_ROWS = 2_000
 _FULL_LEVERAGE = 1 - 1e-10
@@ -34,11 +35,21 @@ class Diagnostics:
         return int(np.where(self.is_lever, np.inf, np.nan_to_num(self.cooks_distance)).argmax())
 
 
-def diagnose(fit: Fit) -> Diagnostics:
-    problem = fit.problem
-    leverage = fit.prediction_variance(problem.x) * (1 if problem.weights is None else problem.weights)
+def diagnose(fit: Minimum) -> Diagnostics:
+    """Residuals, leverage and influence, one entry a row.
+
+    Args:
+        fit: A least-squares fit.
+
+    Example:
+        >>> import lsq_core as lsq
+        >>> round(float(lsq.diagnose(lsq.fit(lsq.Problem(lsq.simulate()))).leverage.sum()), 9)
+        2.0
+    """
+    problem, statistics = fit.problem, Statistics(fit)
+    leverage = statistics.unit_variances(problem.x) * (1 if problem.weights is None else problem.weights)
     free = np.where((leverage < _FULL_LEVERAGE) & (not fit.is_perfect), 1 - leverage, np.nan)
-    standardized = problem.weigh(fit.residuals) / (fit.noise * np.sqrt(free))
+    standardized = problem.weigh(fit.residuals) / (statistics.noise * np.sqrt(free))
     cooks = standardized**2 * leverage / (problem.p * free)
 
     count = int(np.isfinite(standardized).sum())

@@ -1,113 +1,137 @@
 """Profiles of the SSQ, and the intervals where they lie below a cut."""
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from lsq_core.common import Array
-from lsq_core.fitting import Fit, fit
-from lsq_core.problem import Problem, Start
-from lsq_core.solvers.refit import refit
+from lsq_core.common import EPSILON, Array
+from lsq_core.inference.statistics import Statistics
+from lsq_core.minimum import Minimum
+from lsq_core.models.parameters import Start
+from lsq_core.problem import Problem
 
 _FARTHEST = 1e6  # Wald half-widths; a profile still below its cut there counts as open
 _MAX_TRIALS = 600  # an end many powers of ten nearer zero than the estimate takes about 20 for each
+_NO_RISE = 1e-20  # beside y's sum of squares: too small to tell the basin from a bowl
+_TOLERANCE = 1e-7  # of a half-width
+_MOST_GROWTH = 3  # from one stride to the next
+_WALL_PROBES = 16
 
 
 def profile_intervals(problem: Problem, level: float = 0.95, start: Start = None) -> pd.DataFrame:
-    """Low and high by parameter, as from R's `confint`. An end that does not close is infinite."""
-    return pd.DataFrame(
-        crossings(fit(problem, start), level), index=list(problem.names), columns=["low", "high"]
-    )
+    """`low` and `high` by parameter, as from R's `confint`. An end that does not close is infinite.
+
+    Args:
+        problem: The data and model, under least squares.
+        level: The confidence level.
+        start: Where a curve's fit begins, as for `fit`.
+
+    Example:
+        >>> import lsq_core as lsq
+        >>> lsq.profile_intervals(lsq.Problem(lsq.simulate())).loc["slope"].round(2).tolist()
+        [8.55, 10.47]
+    """
+    best = Minimum.of(problem, start)
+    return Statistics(best).table(crossings(best, level), ["low", "high"])
 
 
-def crossings(best: Fit, level: float = 0.95) -> Array:
+def crossings(best: Minimum, level: float = 0.95) -> Array:
     """Where each profile meets its cut, of shape (p, 2)."""
-    wald = best.wald(level)
-    rise = best.region_ssq(level, 1) - best.ssq
-    if best.problem.is_quadratic or rise <= 1e-20 * best.y_squares:  # a bowl, or too small to tell from one
-        return wald
-    return np.array([[_crossing(best, k, rise, side) for side in (-1, 1)] for k in range(best.problem.p)])
+    problem, statistics = best.problem, Statistics(best)
+    rise = statistics.region_ssq(level, 1) - best.ssq
+    if problem.solver.is_exact or rise <= _NO_RISE * problem.y_squares:
+        return statistics.wald(level)
+    return np.array([[_Walk(best, k, rise, side).crossing() for side in (-1, 1)] for k in range(problem.p)])
 
 
-def profile(best: Fit, k: int, values: Array) -> Array:
+def profile(best: Minimum, k: int, values: Array) -> Array:
     """The height with parameter k at each of `values` and the others re-fitted; NaN where undefined."""
     problem, offsets = best.problem, np.asarray(values, dtype=float) - best.values[k]
-    if problem.is_quadratic:
-        return best.ssq + (offsets / best.reach[k]) ** 2
     # Along the valley's tangent is the better start nearby, and the fit itself far away.
-    directions = [_valley(best, k)] if problem.design else [_valley(best, k), np.eye(problem.p)[k]]
+    directions = [_valley(best, k), np.eye(problem.p)[k]][: 1 if problem.solver.has_one_basin else 2]
     starts = np.concatenate([best.values + np.outer(offsets, direction) for direction in directions])
-    heights = refit(problem, starts, _others(problem, k))[1]
+    heights = problem.solver.refit(starts, problem.parameters.other_than([k]))[1]
     return np.fmin.reduce(heights.reshape(len(directions), -1))
 
 
-def _valley(best: Fit, k: int) -> Array:
+def _valley(best: Minimum, k: int) -> Array:
     """How all the parameters move when k moves by 1 and the others follow."""
-    return best.root @ (best.root[k] / best.reach[k]) / best.reach[k]
+    factor, error = best.covariance_factor, best.unit_errors[k]
+    return factor @ (factor[k] / error) / error
 
 
-def _others(problem: Problem, k: int) -> list[int]:
-    return [other for other in range(problem.p) if other != k]
+class _Trial(NamedTuple):
+    value: float  # of the profiled parameter
+    share: float  # the square root of the rise, over the cut's: 1 at the cut, and NaN where undefined
 
 
-def _wall_between(
-    problem: Problem, k: int, near: Array, far: Array, cut: float
-) -> tuple[float, float] | None:
-    """The first value of parameter k on the way whose profile is above the cut, and its height."""
-    between = np.linspace(near, far, 18)[1:-1]
-    suspects = between[~(problem.ssq(between) < cut)]
-    heights = refit(problem, suspects, _others(problem, k))[1] if len(suspects) else np.empty(0)
-    return next(
-        ((point[k], height) for point, height in zip(suspects, heights, strict=True) if height > cut), None
-    )
-
-
-def _crossing(best: Fit, k: int, rise: float, side: int) -> float:
-    """Walk out along the valley, each re-fit starting from the last point below the cut.
+class _Walk:
+    """Out along the valley to one end of an interval, each re-fit starting from the last point below the cut.
 
     Steps are secants on the square root of the SSQ's rise, which is nearly linear in the parameter.
     """
-    problem, half_width = best.problem, math.sqrt(rise) * best.reach[k]
-    inner, valley = best.values, _valley(best, k)
-    outer = None  # the nearest value found to be above the cut
-    # Models often have a pole near a parameter's zero, so the first stride stops short of it.
-    first_stride = min(half_width, max(abs(inner[k]) / 2, half_width / 100))
-    value, last_value, last_share = inner[k] + side * first_stride, inner[k], 0.0
-    for _ in range(_MAX_TRIALS):
-        stride = value - inner[k]
-        starts = np.array([inner + stride * valley, inner])
-        starts[:, k] = value
-        nearer = np.argsort(problem.ssq(starts))[:1]
-        (point,), (height,) = refit(problem, starts[nearer], _others(problem, k))
-        share = math.sqrt(max(height - best.ssq, 0) / rise)  # 1 at the cut, NaN where undefined
-        # Going downhill again, or changing sign, may mean that the stride cleared a wall.
-        is_suspect = share < 1 and (value * inner[k] < 0 or (outer is None and share < last_share < 1))
-        if is_suspect and (wall := _wall_between(problem, k, inner, point, best.ssq + rise)):
-            value, share = wall[0], math.sqrt((wall[1] - best.ssq) / rise)
-        secant = math.nan
-        if share != last_share:
-            secant = value + (1 - share) * (value - last_value) / (share - last_share)
-        if abs(share - 1) < 1e-7:
-            return value
-        if share < 1:
-            inner, valley = point, (point - inner) / stride
-            outer = None if outer == value else outer
-        elif outer == value:  # a cliff or the edge of the model's domain, now confirmed from close by
-            return value if share > 1 else side * math.inf
-        else:
-            outer = value
-        last_value, last_share = value, share
 
-        if outer is None:
-            if abs(value - best.values[k]) > _FARTHEST * half_width:
+    def __init__(self, best: Minimum, k: int, rise: float, side: int) -> None:
+        self.best, self.k, self.rise, self.side = best, k, rise, side
+        self.problem, self.others = best.problem, best.problem.parameters.other_than([k])
+        self.half_width = math.sqrt(rise) * best.unit_errors[k]
+        self.inner, self.valley = best.values, _valley(best, k)  # the farthest point found below the cut
+        self.outer: float | None = None  # the nearest value found above it
+
+    def crossing(self) -> float:
+        estimate, open_end = self.inner[self.k], self.side * math.inf
+        # Models often have a pole near a parameter's zero, so the first stride stops short of it.
+        stride = self.side * min(self.half_width, max(abs(estimate) / 2, self.half_width / 100))
+        value, last = estimate + stride, _Trial(estimate, 0.0)
+        for _ in range(_MAX_TRIALS):
+            stride = value - self.inner[self.k]
+            trial, point = self._try(value, last)
+            if abs(trial.share - 1) < _TOLERANCE:
+                return trial.value
+            if trial.share < 1:
+                self.inner, self.valley = point, (point - self.inner) / stride
+                self.outer = None if self.outer == trial.value else self.outer
+            elif self.outer == trial.value:  # a cliff or the domain's edge, now confirmed from close by
+                return trial.value if trial.share > 1 else open_end
+            else:
+                self.outer = trial.value
+            if self.outer is None and abs(trial.value - estimate) > _FARTHEST * self.half_width:
                 break
-            growth = (secant - value) / stride
-            value += stride * (min(growth, 3) if growth > 0 else 3)
-        elif abs(outer - inner[k]) < 1e-7 * min(half_width, abs(outer)) + 1e-15 * abs(outer):
-            value = outer  # from afar its re-fit may have missed the valley
-        elif 0 < (secant - inner[k]) / (outer - inner[k]) < 1:
-            value = secant
-        else:
-            value = (inner[k] + outer) / 2
-    return side * math.inf
+            value, last = self._next_value(trial, last, stride), trial
+        return open_end
+
+    def _try(self, value: float, last: _Trial) -> tuple[_Trial, Array]:
+        k, inner = self.k, self.inner
+        starts = np.array([inner + (value - inner[k]) * self.valley, inner])
+        starts[:, k] = value
+        lower = np.argsort(self.problem.ssq(starts))[:1]
+        (point,), (height,) = self.problem.solver.refit(starts[lower], self.others)
+        trial = self._trial(value, height)
+        # Going downhill again, or changing sign, may mean that the stride cleared a wall.
+        falls = self.outer is None and trial.share < last.share < 1
+        if trial.share < 1 and (falls or value * inner[k] < 0):
+            trial = self._wall_before(point) or trial
+        return trial, point
+
+    def _trial(self, value: float, height: float) -> _Trial:
+        return _Trial(value, math.sqrt(max(height - self.best.ssq, 0) / self.rise))
+
+    def _wall_before(self, far: Array) -> _Trial | None:
+        """The first point on the way whose profile is above the cut."""
+        between = np.linspace(self.inner, far, _WALL_PROBES + 2)[1:-1]
+        suspects = between[~(self.problem.ssq(between) < self.best.ssq + self.rise)]
+        trials = map(self._trial, suspects[:, self.k], self.problem.solver.refit(suspects, self.others)[1])
+        return next((trial for trial in trials if trial.share > 1), None)
+
+    def _next_value(self, trial: _Trial, last: _Trial, stride: float) -> float:
+        inner, outer, secant = self.inner[self.k], self.outer, math.nan
+        if trial.share != last.share:
+            secant = trial.value + (1 - trial.share) * (trial.value - last.value) / (trial.share - last.share)
+        if outer is None:
+            growth = (secant - trial.value) / stride
+            return trial.value + stride * (min(growth, _MOST_GROWTH) if growth > 0 else _MOST_GROWTH)
+        if abs(outer - inner) < _TOLERANCE * min(self.half_width, abs(outer)) + 4 * EPSILON * abs(outer):
+            return outer  # from afar its re-fit may have missed the valley
+        return secant if 0 < (secant - inner) / (outer - inner) < 1 else (inner + outer) / 2

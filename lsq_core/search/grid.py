@@ -3,24 +3,25 @@
 import math
 import time
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 
-from lsq_core.common import Array, Range, blocks, lazy
+from lsq_core.checkpoints import checkpoint
+from lsq_core.common import HIGHEST, Array, Range, blocks, lazy
 from lsq_core.errors import InputError
-from lsq_core.fitting import Fit, fit
-from lsq_core.problem import Problem, Start
+from lsq_core.minimum import Minimum
+from lsq_core.models.parameters import Start
+from lsq_core.problem import Problem
 from lsq_core.solvers.bowl import Bowl
-from lsq_core.solvers.refit import refit
-from lsq_core.work import checkpoint
+from lsq_core.solvers.solver import MAX_EVALUATIONS
 
 MAX_AXES = 4
 MAX_POINTS = 1_000
 MAX_CELLS = 4_000_000
-MAX_EVALUATIONS = 2_000_000_000  # rows × cells, where the surface is not an exact bowl
-REFIT_COST = 30  # evaluations that re-fitting one cell is counted as
+_BLOCK_VALUES = 500_000
+_WIDEST = 1e150  # a range beyond this cannot be squared
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,7 +54,7 @@ class Grid:
 
     @property
     def params(self) -> pd.Series:
-        return self.problem.series(self.values)
+        return self.problem.parameters.series(self.values)
 
     @property
     def ssq(self) -> float:
@@ -125,23 +126,12 @@ class Face:
         return self.grid.cells(flat[self.thinned].ravel())
 
 
-def at_points(best: Fit, over: Sequence[int], points: Array, refit_others: bool) -> tuple[Array, Array]:
+def at_points(best: Minimum, over: Sequence[int], points: Array, refit_others: bool) -> tuple[Array, Array]:
     """All the parameters, and the SSQ, at any points of the surface that a grid over `over` samples."""
-    problem, over = best.problem, list(over)
-    if problem.is_quadratic:
-        bowl, offsets = Bowl.along(problem, over, refit_others), points - best.values[over]
-        return best.values + offsets @ bowl.follow.T, best.ssq + np.square(offsets @ bowl.factor.T).sum(
-            axis=1
-        )
+    problem = best.problem
     values = np.tile(best.values, (len(points), 1))
-    values[:, over] = points
-    free = [k for k in range(problem.p) if k not in over]
-    return refit(problem, values, free) if free and refit_others else (values, problem.ssq(values))
-
-
-def evaluations(problem: Problem, cells: int, refits: bool) -> int:
-    """The model evaluations that a grid costs. An exact bowl needs none."""
-    return 0 if problem.is_quadratic else problem.n * cells * (REFIT_COST if refits else 1)
+    values[:, list(over)] = points
+    return problem.solver.refit(values, problem.parameters.other_than(over) if refit_others else [])
 
 
 def grid_search(
@@ -150,67 +140,76 @@ def grid_search(
     points: int | Sequence[int] = 200,
     over: Sequence[str | int] | None = None,
     others: str = "refit",
-    start: Start | Fit = None,
+    start: Start | Minimum = None,
 ) -> Grid:
-    """Search one range a parameter, ends included.
+    """The height of every cell of a grid.
 
-    To search only some parameters name them in `over`. The `others` are then "refit" at each cell or
-    "hold" their best values, which a formula finds from `start`.
+    Args:
+        problem: The data, model and loss.
+        ranges: One (low, high) for each axis, ends included.
+        points: How many values each axis takes.
+        over: The parameters that get an axis, by name or place. By default all do.
+        others: What the rest do: "refit" at each cell, or "hold" their best values.
+        start: Where a curve's search for those best values begins, or a fit that has them.
+
+    Example:
+        >>> import lsq_core as lsq
+        >>> lsq.grid_search(lsq.Problem(lsq.simulate()), [(10, 50), (5, 15)]).params.round(2).tolist()
+        [31.91, 9.52]
     """
     began = time.perf_counter()
-    varied = tuple(range(problem.p)) if over is None else tuple(map(problem.position, over))
+    varied = tuple(range(problem.p)) if over is None else tuple(map(problem.parameters.position, over))
     axes = _axes(problem, varied, ranges, points)
     if others not in ("refit", "hold"):
         raise InputError('The other parameters must be "refit" or "hold".')
-    if problem.is_quadratic:
-        bowl, bottom = Bowl.along(problem, varied, others == "refit"), problem.linear.values
-        with np.errstate(over="ignore", invalid="ignore"):
-            rise = bowl.rise([axis - bottom[k] for axis, k in zip(axes, varied, strict=True)])
-        if not math.isfinite(rise.max()):
-            raise InputError("The SSQ overflows in this window. Narrow the ranges.")
-        return Grid(
-            problem, varied, axes, problem.linear.ssq, rise, bottom, bowl, None, time.perf_counter() - began
-        )
+    if bowl := problem.solver.bowl(varied, others == "refit"):
+        grid = _from_bowl(problem, varied, axes, bowl)
+    else:
+        grid = _cell_by_cell(problem, varied, axes, others == "refit", start)
+    return replace(grid, seconds=time.perf_counter() - began)
 
-    free = [k for k in range(problem.p) if k not in varied]
-    refits = bool(free) and others == "refit"
+
+def _from_bowl(problem: Problem, varied: tuple[int, ...], axes: tuple[Array, ...], bowl: Bowl) -> Grid:
+    with np.errstate(over="ignore", invalid="ignore"):
+        rise = bowl.rise([axis - bowl.bottom[k] for axis, k in zip(axes, varied, strict=True)])
+    if not math.isfinite(rise.max()):
+        raise InputError("The SSQ overflows in this window. Narrow the ranges.")
+    return Grid(problem, varied, axes, bowl.floor, rise, bowl.bottom, bowl)
+
+
+def _cell_by_cell(
+    problem: Problem,
+    varied: tuple[int, ...],
+    axes: tuple[Array, ...],
+    refit_others: bool,
+    start: Start | Minimum,
+) -> Grid:
+    others = problem.parameters.other_than(varied)
+    free = others if refit_others else []
     shape = tuple(map(len, axes))
     count = math.prod(shape)
-    if (work := evaluations(problem, count, refits)) > MAX_EVALUATIONS:
+    if (evaluations := problem.solver.evaluations(count, bool(free))) > MAX_EVALUATIONS:
         raise InputError(
-            f"{count:,} cells on {problem.n:,} rows need {work:,} evaluations; the ceiling is "
-            f"{MAX_EVALUATIONS:,}. Use fewer points a side"
-            + (" or hold the other parameters." if refits else ".")
+            f"{count:,} cells on {problem.n:,} rows need {evaluations:,} evaluations; the ceiling is "
+            f"{MAX_EVALUATIONS:,}. Use fewer points a side{' or hold the other parameters' if free else ''}."
         )
     anchor = np.zeros(problem.p)
-    if free:
-        anchor = (start if isinstance(start, Fit) else fit(problem, start)).values
+    if others:
+        anchor = (start if isinstance(start, Minimum) else Minimum.of(problem, start)).values
     heights = np.empty(count)
-    held = Grid(problem, varied, axes, 0.0, heights.reshape(shape), anchor)
-    refitted = np.empty((count, problem.p)) if refits else None
-    for part in blocks(count, 500_000 // problem.n):
+    grid = Grid(problem, varied, axes, 0.0, heights.reshape(shape), anchor)
+    refitted = np.empty((count, problem.p)) if free else None
+    for part in blocks(count, _BLOCK_VALUES // problem.n):
         checkpoint(part.start / count)
-        values = held.cells(np.arange(part.start, part.stop))
-        if refitted is None:
-            heights[part] = problem.ssq(values)
-        else:
-            refitted[part], heights[part] = refit(problem, values, free)
-    heights[~(heights < 1e300)] = np.nan
+        values, heights[part] = problem.solver.refit(grid.cells(np.arange(part.start, part.stop)), free)
+        if refitted is not None:
+            refitted[part] = values
+    heights[~(heights < HIGHEST)] = np.nan
     if np.isnan(heights).all():
         raise InputError(
             "The model is undefined or overflows in every cell of this window. Change the ranges."
         )
-    return Grid(
-        problem,
-        varied,
-        axes,
-        0.0,
-        heights.reshape(shape),
-        anchor,
-        None,
-        refitted,
-        time.perf_counter() - began,
-    )
+    return replace(grid, refitted=refitted)
 
 
 def _axes(
@@ -227,7 +226,7 @@ def _axes(
             f"Give one (low, high) range and one count for each of {', '.join(names)}."
         ) from None
     for name, (low, high), count in zip(names, limits, counts, strict=True):
-        if not -1e150 < low < high < 1e150:
+        if not -_WIDEST < low < high < _WIDEST:
             raise InputError(f"The range of {name} is empty or reversed: it must run from low to high.")
         if not (2 <= count <= MAX_POINTS and count == int(count)):
             raise InputError(f"Points a side must be a whole number from 2 to {MAX_POINTS:,}.")

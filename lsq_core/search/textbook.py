@@ -1,12 +1,17 @@
-"""The two hand methods, for showing. The reported fit never comes from them."""
+"""The hand methods, for showing. The reported fit never comes from them."""
 
 import time
 from dataclasses import dataclass
+from itertools import islice
 
 import numpy as np
 
 from lsq_core.common import Array, blocks
 from lsq_core.problem import Problem
+from lsq_core.solvers.curves.gauss_newton import gauss_newton
+from lsq_core.solvers.curves.refusals import checked_tangent
+
+_MOST_STEPS, _MOST_HALVINGS = 30, 20
 
 
 @dataclass(frozen=True)
@@ -33,9 +38,8 @@ class NormalEquations:
 
 def by_moments(problem: Problem) -> Moments:
     """A line's slope as cov(x, y) / var(x), and its intercept from the means."""
-    assert problem.design and problem.design.is_line
     began = time.perf_counter()
-    x, y, centred = problem.x[0], problem.y, problem.design.intercept
+    x, y, centred = problem.x[0], problem.y, not problem.bound.is_through_zero
     mean_x, mean_y = (float(np.average(v, weights=problem.weights)) if centred else 0.0 for v in (x, y))
     dx, dy = problem.weigh(x - mean_x), problem.weigh(y - mean_y)
     divisor = problem.n - 1 if centred else 1
@@ -47,12 +51,11 @@ def by_moments(problem: Problem) -> Moments:
 
 def by_normal_equations(problem: Problem) -> NormalEquations:
     """(XᵀX)⁻¹Xᵀy, taken literally."""
-    assert problem.design
-    began = time.perf_counter()
+    began, anywhere = time.perf_counter(), np.zeros(problem.p)
     gram, moment = np.zeros((problem.p, problem.p)), np.zeros(problem.p)
     with np.errstate(all="ignore"):
         for rows in blocks(problem.n, 16_384):
-            columns = problem.design.raw([x[rows] for x in problem.x])
+            columns = problem.derivatives(anywhere, [x[rows] for x in problem.x])
             weighted = columns if problem.weights is None else columns * problem.weights[rows]
             gram += weighted @ columns.T
             moment += weighted @ problem.y[rows]
@@ -63,5 +66,16 @@ def by_normal_equations(problem: Problem) -> NormalEquations:
         values = inverse @ moment
     seconds = time.perf_counter() - began
     return NormalEquations(
-        problem.design.raw([x[:6] for x in problem.x]).T, gram, inverse, moment, values, seconds
+        problem.derivatives(anywhere, [x[:6] for x in problem.x]).T, gram, inverse, moment, values, seconds
     )
+
+
+@np.errstate(all="ignore")
+def gauss_newton_steps(problem: Problem, start: Array) -> tuple[Array, Array]:
+    """The iterates and their SSQs, the start first, for as long as the SSQ can be seen to fall."""
+    path = [checked_tangent(problem, start)]
+    for point in islice(gauss_newton(problem, path[0], _MOST_HALVINGS), _MOST_STEPS):
+        if not point.ssq < path[-1].ssq - path[-1].blur:
+            break
+        path.append(point)
+    return np.array([point.values for point in path]), np.array([point.ssq for point in path])

@@ -7,31 +7,32 @@ import numpy as np
 from scipy.linalg.lapack import dtrtri
 
 from lsq_core.common import Array
-from lsq_core.problem import Problem
+from lsq_core.models.linear.bound import BoundDesign
 
 
 @dataclass(frozen=True)
 class Bowl:
     """A quadratic surface seen along some of its parameters, at offsets d from its bottom."""
 
+    bottom: Array  # all the parameters there
+    floor: float  # and the SSQ
     factor: Array  # the SSQ rises by ‖factor·d‖²
     follow: Array  # all the parameters move by follow·d
     working_follow: Array  # the same in the design's working basis, where nothing cancels
 
     @classmethod
-    def along(cls, problem: Problem, over: Sequence[int], refit_others: bool) -> "Bowl":
-        assert problem.design
-        solution, over = problem.linear, list(over)
-        if not refit_others or len(over) == problem.p:
-            factor = solution.factor
-            if over != list(range(problem.p)):
+    def along(cls, model: BoundDesign, over: Sequence[int], refit_others: bool) -> "Bowl":
+        qr, over, p = model.factorization, list(over), len(model.names)
+        if not refit_others or len(over) == p:
+            factor = qr.factor
+            if over != list(range(p)):
                 factor = np.asarray(np.linalg.qr(factor[:, over], mode="r"))
-            return cls(factor, np.eye(problem.p)[:, over], problem.design.to_working[:, over])
-        basis, triangle = np.linalg.qr(solution.root[over].T)
+            return cls(qr.values, qr.ssq, factor, np.eye(p)[:, over], model.to_working[:, over])
+        basis, triangle = np.linalg.qr(qr.covariance_factor[over].T)
         factor = dtrtri(triangle)[0].T
-        follow = solution.root @ basis @ factor
+        follow = qr.covariance_factor @ basis @ factor
         follow[over] = np.eye(len(over))
-        return cls(factor, follow, solution.working_root @ basis @ factor)
+        return cls(qr.values, qr.ssq, factor, follow, qr.working_covariance_factor @ basis @ factor)
 
     def rings(self, rises: Array, corners: int = 72) -> Array:
         """Offsets around the ellipse at each rise, of shape (2, rises, corners + 1)."""

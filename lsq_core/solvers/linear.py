@@ -1,139 +1,121 @@
-"""Linear least squares by Householder QR, refined in double-double where digits would be lost.
-
-The refinement is Björck's corrected seminormal equations (Linear Algebra Appl. 88/89, 1987), repeated,
-with residuals and their products carried to 32 digits.
-"""
+"""Solvers for models that are linear in their parameters. Both work from the design's QR factorization."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from typing import cast
 
 import numpy as np
-from scipy.linalg.lapack import dgeqrf, dtrtri
 
-from lsq_core.common import EPSILON, Array, blocks
-from lsq_core.errors import InputError
-from lsq_core.models import double_double as dd
-from lsq_core.models.design import Design
-from lsq_core.work import checkpoint
+from lsq_core.common import EPSILON, Array, blocks, lazy
+from lsq_core.models.linear.bound import BoundDesign
+from lsq_core.models.parameters import Start
+from lsq_core.solvers.bowl import Bowl
+from lsq_core.solvers.linear_samples import LinearSamples
+from lsq_core.solvers.solver import Resampler, Solution, Solver
+from lsq_core.solvers.surface import Surface
 
-_BLOCK_ROWS = 8192
-_COLLINEAR = 1e-10  # share of a column's length that the earlier columns leave unexplained
-_TOLERATED_ERROR = 2e-13
-_NEGLIGIBLE_TERM = 1e-11  # beside y
+_BLOCK_VALUES = 65_536
 
 
-@dataclass(frozen=True)
-class LinearSolution:
-    """SSQ(b) = ssq + ‖factor·(b − values)‖², so after this nothing depends on n."""
+class LinearSolver(Solver):
+    """For a loss with exact steps: one of them reaches the minimum from anywhere."""
 
-    values: Array
-    ssq: float
-    factor: Array  # R of the raw design matrix
-    root: Array  # R⁻¹; root·rootᵀ = (XᵀWX)⁻¹
-    effects: Array  # Qᵀy; their squares are the sequential sums of squares
-    working_values: Array
-    working_root: Array
+    has_one_basin = True
 
+    def __init__(self, surface: Surface) -> None:
+        super().__init__(surface)
+        self.model = cast(BoundDesign, surface.bound)
 
-def solve_linear(design: Design, x: Sequence[Array], y: Array, weights: Array | None) -> LinearSolution:
-    p = len(design.terms)
-    triangle = _triangle(design, x, y, weights)
-    factor, effects, ssq = triangle[:p, :p], triangle[:p, p], float(triangle[p, p] ** 2)
-    lengths = np.sqrt((triangle * triangle).sum(axis=0))
-    _refuse_collinear(design, factor, lengths[:p])
-    inverse = dtrtri(factor)[0]
-    working = inverse @ effects
-    values = design.to_raw @ working
+    def _minimize(self, start: Start) -> Solution:
+        qr = self.model.factorization
+        (values,), (height,) = self.refit(qr.values[None], range(self.surface.p))
+        return Solution(values, float(height), qr.covariance_factor)
 
-    # First-order bound on each coefficient's rounding error (Wedin), carried through T.
-    size = np.abs(inverse)
-    error = EPSILON * size @ (lengths[p] + lengths[:p] @ np.abs(working) + ssq**0.5 * (lengths[:p] @ size))
-    loses_digits = (np.abs(design.to_raw) @ error > _TOLERATED_ERROR * np.abs(values)).any()
-    if loses_digits or ssq < 1e-8 * lengths[p] ** 2:
-        working, remainder, ssq = _refine(design, x, y, weights, inverse, working, lengths[p])
-        values, effects = design.to_raw_exactly(working, remainder), factor @ working
-    if ssq <= (EPSILON * lengths[p]) ** 2:
-        ssq = 0.0  # what is left is the rounding of y itself
-    raw_factor, root = factor @ design.to_working, design.to_raw @ inverse
-    values = zero_if_rounding(values, root, np.linalg.norm(raw_factor, axis=0), lengths[p])
-    effects = np.where(np.abs(effects) > EPSILON * lengths[p], effects, 0.0)
-    return LinearSolution(values, ssq, raw_factor, root, effects, working, inverse)
+    def _refit(self, values: Array, free: list[int]) -> Array:
+        surface, qr = self.surface, self.model.factorization
+        # Row j of `directions` moves the free parameters so that the fitted values move by column j of Q.
+        basis, triangle = np.linalg.qr(qr.factor[:, free])
+        directions = np.linalg.inv(triangle).T
+        values[:, free] -= (values - qr.values) @ qr.factor.T @ basis @ directions  # to least squares
+        columns = basis.T @ surface.weigh(self._whitened(surface.x))
+        heights = np.empty(len(values))
+        for cells in blocks(len(values), _BLOCK_VALUES // columns.size):
+            residuals = surface.residuals(values[cells])
+            steps = surface.loss.least(np.broadcast_to(columns, (len(residuals), *columns.shape)), residuals)
+            values[cells, free] += steps @ directions
+            heights[cells] = surface.loss.total(residuals - steps @ columns)
+        return heights
 
+    def residuals(self, values: Array) -> Array:
+        qr = self.model.factorization
+        return np.append(qr.factor @ (qr.values - values), qr.ssq**0.5)
 
-def zero_if_rounding(values: Array, root: Array, column_lengths: Array, y_length: float) -> Array:
-    """Exactly 0 for a coefficient that the rounding of y could explain, and that the curve does not need."""
-    sizes = np.abs(values)
-    is_rounding = sizes <= EPSILON * y_length * np.hypot.reduce(np.abs(root), axis=1)
-    return np.where(is_rounding & (sizes * column_lengths <= _NEGLIGIBLE_TERM * y_length), 0.0, values)
+    def slopes(self, values: Array) -> Array:
+        return np.c_[self.model.factorization.factor.T, np.zeros(self.surface.p)]
 
+    def resampler(self, solution: Solution) -> Resampler:
+        samples = self._samples(solution)
+        return Resampler(samples.exactly_with_responses, samples.exactly_with_rows)
 
-def _triangle(design: Design, x: Sequence[Array], y: Array, weights: Array | None) -> Array:
-    """R of [Z | y], a block of rows at a time."""
-    size = len(design.terms) + 1
-    triangle = None
-    for rows in blocks(len(y), _BLOCK_ROWS):
-        checkpoint()
-        block = design.working([column[rows] for column in x], spare_rows=1)
-        block[-1] = y[rows]
-        if weights is not None:
-            block *= np.sqrt(weights[rows])
-        if triangle is not None:
-            block = np.hstack([triangle.T, block])
-        triangle = np.triu(dgeqrf(block.T, overwrite_a=True)[0][:size])
-    assert triangle is not None
-    return triangle
+    def unit_variances(self, solution: Solution, x: Sequence[Array]) -> Array:
+        spread = self._whitened(x)
+        return np.einsum("ij,ij->j", spread, spread)
+
+    def _samples(self, solution: Solution) -> LinearSamples:
+        return LinearSamples(self.surface, solution, self.surface.weigh(self._whitened(self.surface.x)))
+
+    def _whitened(self, x: Sequence[Array]) -> Array:
+        """The design at `x`, in the basis that is orthonormal on the weighted data."""
+        return self.model.factorization.working_covariance_factor.T @ self.model.design.working(x)
 
 
-def _refuse_collinear(design: Design, factor: Array, lengths: Array) -> None:
-    dependent = np.abs(factor.diagonal()) <= _COLLINEAR * lengths
-    if not dependent.any():
-        return
-    last = int(dependent.argmax())
-    term = design.terms[last]
-    shares = np.abs(np.linalg.solve(factor[:last, :last], factor[:last, last])) * lengths[:last]
-    partners = [t for t, share in zip(design.terms, shares, strict=False) if share > 1e-6 * lengths[last]]
-    if term.power > 1 and all(t.predictor in (None, term.predictor) for t in partners):
-        raise InputError(
-            f"The data have too few different x values to estimate “{term.name}”. Lower the degree."
-        )
-    names = ", ".join(f"“{t.name}”" for t in partners)
-    raise InputError(
-        f"“{term.name}” is collinear with {names}: the data cannot "
-        "tell their effects apart. Remove one of them."
-    )
+class BowlSolver(LinearSolver):
+    """For least squares: SSQ(b) = SSQ_min + ‖R·(b − b̂)‖², so after the factorization nothing reads a row."""
 
+    is_exact = True
 
-def _refine(
-    design: Design,
-    x: Sequence[Array],
-    y: Array,
-    weights: Array | None,
-    inverse: Array,
-    working: Array,
-    y_length: float,
-) -> tuple[Array, Array, float]:
-    high, low = working, np.zeros_like(working)
-    for _ in range(8):
-        gradient: dd.Pair = (0.0, 0.0)
-        ssq = 0.0
-        for rows in blocks(len(y), _BLOCK_ROWS // 2):
-            checkpoint()
-            columns = design.working_exactly([column[rows] for column in x])
-            residuals: dd.Pair = (y[rows], 0.0)
-            products = dd.multiply(columns, (-high[:, None], -low[:, None]))
-            for part in zip(np.asarray(products[0]), np.asarray(products[1]), strict=True):
-                residuals = dd.add(residuals, part)
-            weighted = residuals if weights is None else dd.multiply(residuals, (weights[rows], 0.0))
-            ssq += float(np.dot(weighted[0], residuals[0]))
-            gradient = dd.add(gradient, dd.total(dd.multiply(columns, weighted)))
-        descent = inverse.T @ np.add(*gradient)
-        step = inverse @ descent
-        high, low = map(np.asarray, dd.add((high, low), (step, 0.0)))
-        ssq = max(ssq - float(descent @ descent), 0.0)
-        # Each round shrinks the error by about the factor that the last step bore to the solution.
-        shrink = max(float(np.linalg.norm(descent)) / (y_length or 1), 1e-12)
-        if (shrink * np.abs(design.to_raw) @ np.abs(step) <= EPSILON * np.abs(design.to_raw @ high)).all():
-            break
-        if np.linalg.norm(descent) <= EPSILON**1.7 * y_length:
-            break
-    return high, low, ssq
+    def minimize(self, start: Start = None) -> Solution:
+        qr = self.model.factorization
+        return Solution(qr.values, qr.ssq, qr.covariance_factor)
+
+    def heights(self, values: Array) -> Array:
+        qr = self.model.factorization
+        offsets = (values - qr.values).dot(qr.factor.T)
+        return qr.ssq + np.vecdot(offsets, offsets)
+
+    def _refit(self, values: Array, free: list[int]) -> Array:
+        held = self.surface.parameters.other_than(free)
+        qr = self.model.factorization
+        if not held:
+            values[:] = qr.values
+            return np.full(len(values), qr.ssq)
+        bowl, offsets = self.bowl(held, refit_others=True), values[:, held] - qr.values[held]
+        values[:, free] = (qr.values + offsets @ bowl.follow.T)[:, free]
+        return qr.ssq + np.square(offsets @ bowl.factor.T).sum(axis=1)
+
+    def bowl(self, over: Sequence[int], refit_others: bool) -> Bowl:
+        return Bowl.along(self.model, over, refit_others)
+
+    def evaluations(self, points: int, refits: bool) -> int:
+        return 0
+
+    def resampler(self, solution: Solution) -> Resampler:
+        samples = self._samples(solution)
+        return Resampler(samples.squares_with_responses, samples.squares_with_rows)
+
+    def sequential_sums(self) -> list[tuple[str, int, float]]:
+        groups: dict[tuple[int, str], list[float]] = {}
+        for term, effect in zip(self.model.design.terms, self.model.factorization.effects, strict=True):
+            if term.predictor is not None:
+                groups.setdefault((term.predictor, term.group), []).append(effect**2)
+        return [(name, len(parts), sum(parts)) for (_, name), parts in groups.items()]
+
+    @lazy
+    def curvature(self) -> Array:
+        factor = self.model.factorization.factor
+        return 2 * factor.T @ factor
+
+    def gradient(self, values: Array) -> Array:
+        return self.curvature.dot(values - self.model.factorization.values)
+
+    def blur(self, values: Array) -> float:
+        return 4 * EPSILON * self.model.factorization.ssq

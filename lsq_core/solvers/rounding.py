@@ -3,29 +3,30 @@
 import numpy as np
 
 from lsq_core.common import EPSILON, Array
-from lsq_core.problem import Problem
-from lsq_core.solvers.linear import zero_if_rounding
+from lsq_core.models.linear.factorization import zero_if_rounding
+from lsq_core.solvers.surface import Surface
 
 SAME_HEIGHT = 1e-9
 VANISHED = 1e-12  # a residual, beside y
 _ROUNDINGS = 16  # that a search leaves in each residual
 
 
-def is_lower(height: float, other: float, problem: Problem) -> bool:
-    """Whether a height on this problem's surface lies below the other by more than rounding."""
-    rounding = float(problem.loss.total(VANISHED * problem.weigh(problem.y)))
+def is_lower(height: float, other: float, surface: Surface) -> bool:
+    """Whether a height on this surface lies below the other by more than rounding."""
+    rounding = float(surface.loss.total(VANISHED * surface.weigh(surface.y)))
     return other > height * (1 + SAME_HEIGHT) + rounding
 
 
+@np.errstate(all="ignore")
 def without_rounding(
-    problem: Problem, values: Array, height: float, root: Array
-) -> tuple[Array, float, Array]:
+    surface: Surface, values: Array, height: float, covariance_factor: Array
+) -> tuple[Array, float]:
     """A minimum, with 0 for any parameter or height that is only rounding."""
     # The curve sets the scale, because under a robust loss y may hold a value of any size.
-    curve = _ROUNDINGS * problem.weigh(problem.predict(values))
-    lengths = np.linalg.norm(problem.weigh(problem.derivatives(values)), axis=1)
-    zeroed = zero_if_rounding(values, root, lengths, float(np.linalg.norm(curve)))
-    zeroed_height = float(problem.ssq(zeroed))
-    if np.isfinite(zeroed_height) and not is_lower(height, zeroed_height, problem):
+    curve = _ROUNDINGS * surface.weigh(surface.predict(values))
+    lengths = np.linalg.norm(surface.weigh(surface.derivatives(values)), axis=1)
+    zeroed = zero_if_rounding(values, covariance_factor, lengths, float(np.linalg.norm(curve)))
+    zeroed_height = float(surface.loss.total(surface.residuals(zeroed)))
+    if np.isfinite(zeroed_height) and not is_lower(height, zeroed_height, surface):
         values = zeroed
-    return values, height if height > problem.loss.total(EPSILON * curve) else 0.0, root
+    return values, height if height > surface.loss.total(EPSILON * curve) else 0.0

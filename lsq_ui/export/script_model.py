@@ -4,7 +4,7 @@ import numpy as np
 
 from lsq_core import Formula
 from lsq_core.common import Array, lazy
-from lsq_core.models.design import Term
+from lsq_core.models.linear.design import Term
 from lsq_ui.export.literals import LANGUAGES
 from lsq_ui.export.script_data import ScriptData
 

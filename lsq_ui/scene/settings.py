@@ -12,7 +12,7 @@ from lsq_core.curves import CURVES
 from lsq_core.data.columns import SUITED, TIME_UNITS
 from lsq_core.data.r_random import MAX_SEED
 from lsq_core.data.selection import TRANSFORMS, PointEdit
-from lsq_core.models.design import MAX_DEGREE, MAX_PARAMETERS
+from lsq_core.models.linear.design import MAX_DEGREE, MAX_PARAMETERS
 from lsq_core.search.grid import MAX_AXES, MAX_POINTS
 from lsq_core.search.optimizers import MAX_ITERATIONS, METHODS
 from lsq_ui.scene.examples import EXAMPLES

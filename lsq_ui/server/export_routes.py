@@ -10,7 +10,7 @@ from typing import IO, Any
 from flask import Blueprint, Response, request, send_file
 
 from lsq_core import InputError
-from lsq_core.work import checkpoint
+from lsq_core.checkpoints import checkpoint
 from lsq_ui.config import MEGABYTE
 from lsq_ui.export import sheets
 from lsq_ui.export.report import ReportQuestion, report

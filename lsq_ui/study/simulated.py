@@ -7,7 +7,7 @@ import lsq_core as lsq
 from lsq_core.common import Array
 from lsq_core.curves import CURVES
 from lsq_core.data.simulation import Simulation
-from lsq_core.models.design import Design
+from lsq_core.models.linear.design import Design
 from lsq_ui.scene.settings import Scene
 
 

@@ -12,7 +12,7 @@ from tests.harness import laptop_after, nginx_before
 SLOW_SHEETS = """
 import time
 from lsq_core import InputError
-from lsq_core.work import checkpoint
+from lsq_core.checkpoints import checkpoint
 from lsq_ui.export import sheets
 
 def slowly(write):

@@ -40,7 +40,7 @@ def test_the_defaults_recover_the_truth_with_its_signs(name, n):
     assert all(low < value < high for value, (low, high) in zip(curve.truth, curve.truth_ranges, strict=True))
     x = random.uniform(*curve.x_range, n)
     fit = fit_of(curve, x, curve.evaluate(curve.truth, [x]) + curve.sigma * random.normal(size=n))
-    assert (np.abs(fit.values - curve.truth) < 4 * fit.errors).all()
+    assert (np.abs(fit.values - curve.truth) < 4 * fit.statistics.std_errors).all()
 
 
 @pytest.mark.parametrize(("n", "cycles"), [(20, 0.9), (40, 17), (700, 58), (50_000, 900)])
@@ -80,4 +80,4 @@ def test_shapeless_data_are_fitted_or_refused(name):
                 fit = fit_of(CURVES[name], x, y)
             except lsq.InputError:
                 continue
-            assert np.isfinite([*fit.values, *fit.errors]).all()
+            assert np.isfinite([*fit.values, *fit.statistics.std_errors]).all()

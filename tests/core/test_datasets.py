@@ -52,4 +52,4 @@ def test_the_checksum_is_that_of_the_published_file(public_data):
 @pytest.mark.parametrize("number", [1, 2, 3, 4])
 def test_anscombes_sets_share_one_line(number):
     fit = lsq.fit(lsq.Problem(datasets.anscombe(number)))
-    assert [*fit.params, fit.r_squared] == pytest.approx([3, 0.5, 0.666], abs=0.003)
+    assert [*fit.params, fit.statistics.r_squared] == pytest.approx([3, 0.5, 0.666], abs=0.003)

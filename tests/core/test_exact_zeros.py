@@ -38,7 +38,9 @@ def test_a_searched_fit_has_exact_zeros_too(options, slope):
     assert fit.values[1] == pytest.approx(slope, rel=1e-13)
 
 
-def test_a_huge_outlier_does_not_make_a_coefficient_look_like_rounding():
-    data = pd.DataFrame({"x": np.arange(7.0), "y": [1, 3, 5, 1e9, 9, 11, 13]})
-    fit = lsq.fit(lsq.Problem(data, loss=lsq.Absolute()))
-    np.testing.assert_allclose(fit.values, [1, 2], rtol=1e-6)
+@pytest.mark.parametrize("outlier", [1e9, 1e20, -9.9e37])
+@pytest.mark.parametrize("model", [lsq.Line(), lsq.Formula("a + b*x"), lsq.Formula("a + 2*x^b")])
+def test_an_outlier_of_any_size_leaves_a_robust_fit_its_digits(model, outlier):
+    data = pd.DataFrame({"x": np.arange(7.0), "y": [1, 3, 5, outlier, 9, 11, 13]})
+    fit = lsq.fit(lsq.Problem(data, model=model, loss=lsq.Absolute()))
+    np.testing.assert_allclose(fit.predict([0, 3]), [1, 7], rtol=1e-9)

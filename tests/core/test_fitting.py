@@ -67,7 +67,7 @@ def test_fly_fits(r_values, public_data, name, x):
 
 def test_region_bands_and_diagnostics(r_values):
     r, fit = r_values["grid_lesson"], lsq.fit(lsq.Problem(lsq.simulate()))
-    assert fit.region_ssq(0.95) == pytest.approx(r["region95_ssq"], rel=1e-10)
+    assert fit.statistics.region_ssq(0.95) == pytest.approx(r["region95_ssq"], rel=1e-10)
     for half, name in zip(fit.bands(r["bands_at"]), ("confidence", "prediction"), strict=True):
         assert_allclose(fit.predict(r["bands_at"])[:, None] + half[:, None] * [0, -1, 1], r[name], rtol=1e-10)
     checks = lsq.diagnose(fit)
@@ -102,18 +102,24 @@ def test_shifting_or_scaling_x_changes_only_what_it_should(seed):
     intercept, slope = plain.values
     shifted = lsq.fit(lsq.Problem(data.assign(x=data["x"] + 1e9)))
     assert_allclose(shifted.values, [intercept - 1e9 * slope, slope], rtol=1e-12)
-    assert_allclose([shifted.ssq, shifted.errors[1]], [plain.ssq, plain.errors[1]], rtol=1e-12)
+    assert_allclose(
+        [shifted.ssq, shifted.std_errors.iloc[1]], [plain.ssq, plain.std_errors.iloc[1]], rtol=1e-12
+    )
     for factor in (1e9, 1e-9):
         scaled = lsq.fit(lsq.Problem(data.assign(x=data["x"] * factor)))
         assert_allclose(scaled.values * [1, factor], plain.values, rtol=1e-12)
-        assert_allclose([scaled.ssq, *scaled.t_tests[:, 0]], [plain.ssq, *plain.t_tests[:, 0]], rtol=1e-12)
+        assert_allclose(
+            [scaled.ssq, *scaled.statistics.t_tests[:, 0]],
+            [plain.ssq, *plain.statistics.t_tests[:, 0]],
+            rtol=1e-12,
+        )
 
 
 def test_a_perfect_fit_has_zero_ssq_and_no_tests():
     fit = lsq.fit(lsq.Problem(lsq.simulate(sigma=0)))
     assert_allclose(fit.values, [20, 10], rtol=1e-14)
-    assert (fit.ssq, fit.r_squared) == (0, 1)
-    assert np.isnan(fit.t_tests).all()
+    assert (fit.ssq, fit.statistics.r_squared) == (0, 1)
+    assert np.isnan(fit.statistics.t_tests).all()
 
 
 def test_without_an_intercept_the_first_category_keeps_all_its_levels():

@@ -190,4 +190,4 @@ def test_fuzzed_formulas_are_fitted_or_refused(loss):
             fit = lsq.fit(lsq.Problem(data, model=Formula(random_formula(choose, 3)), loss=loss))
         except lsq.InputError:
             continue
-        assert np.isfinite([*fit.values, fit.ssq, *fit.reach]).all()
+        assert np.isfinite([*fit.values, fit.ssq, *fit.unit_errors]).all()

@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 import lsq_core as lsq
-from lsq_core.solvers.nonlinear import gauss_newton_steps
+from lsq_core.search.textbook import gauss_newton_steps
 
 X = np.linspace(0, 10, 40)
 NOISE = np.random.default_rng(0).normal(size=len(X))
@@ -30,7 +30,11 @@ def test_a_typed_line_equals_the_closed_form(n):
     typed, exact = (
         lsq.fit(lsq.Problem(data, model=model, weights="w")) for model in (lsq.Formula("a + b*x"), None)
     )
-    np.testing.assert_allclose([*typed.values, *typed.errors], [*exact.values, *exact.errors], rtol=1e-10)
+    np.testing.assert_allclose(
+        [*typed.values, *typed.statistics.std_errors],
+        [*exact.values, *exact.statistics.std_errors],
+        rtol=1e-10,
+    )
 
 
 @pytest.mark.parametrize(("x_unit", "y_unit"), [(1, 1), (1e-7, 1e5), (1e6, -1e-9)])

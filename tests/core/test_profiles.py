@@ -30,7 +30,9 @@ def test_a_line_gives_the_t_intervals_typed_or_not(options):
     )
     for fit in (line, typed):
         np.testing.assert_allclose(crossings(fit, 0.9), line.conf_int(0.9), rtol=1e-7)
-        np.testing.assert_allclose(profile(fit, 1, line.wald(0.9)[1]), line.region_ssq(0.9, 1))
+        np.testing.assert_allclose(
+            profile(fit, 1, line.statistics.wald(0.9)[1]), line.statistics.region_ssq(0.9, 1)
+        )
 
 
 def test_intervals_follow_a_change_of_parameter():
@@ -48,15 +50,17 @@ def test_an_interval_that_spans_many_powers_of_ten():
 def test_an_interval_that_does_not_close_is_open():
     fit = fit_of("V*x/(K + x)", X, 30 * X / (25 + X) + WIGGLE)
     # As K grows the curve becomes a line through the origin, which these data do not rule out.
-    assert fit_of("b*x", X, fit.problem.y).ssq < fit.region_ssq(0.95, 1)
+    assert fit_of("b*x", X, fit.problem.y).ssq < fit.statistics.region_ssq(0.95, 1)
     ends = crossings(fit)
     assert ends[:, 1].tolist() == [np.inf, np.inf]
-    np.testing.assert_allclose([profile(fit, k, ends[k, :1]) for k in range(2)], fit.region_ssq(0.95, 1))
+    np.testing.assert_allclose(
+        [profile(fit, k, ends[k, :1]) for k in range(2)], fit.statistics.region_ssq(0.95, 1)
+    )
 
 
 def test_an_interval_that_meets_the_edge_of_the_domain_is_open():
     fit = fit_of("sqrt(a)*x", X, 0.02 * X + WIGGLE)
-    slope = fit_of("b*x", X, fit.problem.y).wald(0.99)[0]
+    slope = fit_of("b*x", X, fit.problem.y).statistics.wald(0.99)[0]
     assert slope[0] < 0
     np.testing.assert_allclose(crossings(fit, 0.99), [[-np.inf, slope[1] ** 2]], rtol=1e-6)
     assert np.isnan(profile(fit, 0, np.array([-1.0]))).all()

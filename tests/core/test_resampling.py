@@ -3,12 +3,12 @@ import pandas as pd
 import pytest
 
 import lsq_core as lsq
-from lsq_core import resampling
+from lsq_core.checkpoints import watched_by
 from lsq_core.curves import CURVES
 from lsq_core.data.r_random import RRandom
 from lsq_core.data.simulation import Simulation
 from lsq_core.resampling import bootstrap, sample_again
-from lsq_core.work import watched_by
+from lsq_core.solvers import linear_samples
 
 DECAY = CURVES["decay"]
 DECAYING = Simulation(lambda x: DECAY.evaluate(DECAY.truth, [x]), 30, 2, DECAY.x_range, seed=4)
@@ -27,7 +27,7 @@ def assert_fitted_one_by_one(samples, frames, **options):
     for values, errors, frame in zip(samples.values, samples.errors, frames, strict=True):
         alone = lsq.fit(lsq.Problem(frame, **options))
         np.testing.assert_allclose(values, alone.values, rtol=1e-5)
-        np.testing.assert_allclose(errors, np.nan if "loss" in options else alone.errors, rtol=1e-5)
+        np.testing.assert_allclose(errors, np.nan if "loss" in options else alone.std_errors, rtol=1e-5)
 
 
 @pytest.mark.parametrize("options", OPTIONS)
@@ -49,7 +49,7 @@ def test_the_bootstrap_equals_separate_fits(model, options):
 def test_the_bootstrap_is_the_same_without_room_for_the_products(monkeypatch):
     fit = lsq.fit(lsq.Problem(DATA))
     roomy = bootstrap(fit, 5, 1)
-    monkeypatch.setattr(resampling, "_MAX_PRODUCTS", 0)
+    monkeypatch.setattr(linear_samples, "_MAX_PRODUCTS", 0)
     np.testing.assert_allclose(bootstrap(fit, 5, 1).errors, roomy.errors)
 
 
@@ -70,7 +70,9 @@ def test_a_longer_bootstrap_extends_a_shorter_one_and_reports_progress():
         long = bootstrap(fit, 1000, 3)
     np.testing.assert_allclose(bootstrap(fit, 45, 3).values, long.values[:45], rtol=1e-12)
     assert not np.allclose(bootstrap(fit, 45, 4).values, long.values[:45])
-    assert (np.abs(long.percentiles(0.95) - fit.wald(0.95)) < 0.4 * fit.errors[:, None]).all()
+    assert (
+        np.abs(long.percentiles(0.95) - fit.statistics.wald(0.95)) < 0.4 * fit.statistics.std_errors[:, None]
+    ).all()
     assert 0.9 < max(filter(None, shares)) < 1
 
 
@@ -102,7 +104,7 @@ def test_bad_requests_are_refused(count, seed):
 def test_the_bootstrap_of_many_rows_spreads_as_the_standard_errors_say():
     fit = lsq.fit(lsq.Problem(lsq.simulate(n=140_000, spacing="even")))
     spread = bootstrap(fit, 100, 1).values.std(axis=0)
-    np.testing.assert_allclose(spread, fit.errors, rtol=0.25)
+    np.testing.assert_allclose(spread, fit.statistics.std_errors, rtol=0.25)
 
 
 @pytest.mark.parametrize(

@@ -24,7 +24,7 @@ def linear_problems(loss, ties):
 @pytest.mark.parametrize("ties", [False, True])
 def test_absolute_loss_matches_the_linear_program(ties):
     for problem in linear_problems(lsq.Absolute(), ties):
-        columns = problem.weigh(problem.design.raw(problem.x))
+        columns = problem.weigh(problem.bound.design.raw(problem.x))
         dual = linprog(-problem.weigh(problem.y), A_eq=columns, b_eq=np.zeros(problem.p), bounds=(-1, 1))
         fit = lsq.fit(problem)
         np.testing.assert_allclose([fit.ssq, problem.ssq(fit.values)], -dual.fun, rtol=1e-10)
@@ -45,7 +45,7 @@ def test_absolute_loss_on_many_rows_matches_the_linear_program(model, ties):
 @pytest.mark.parametrize("threshold", [1e-4, 0.1, 1, 1e6])
 def test_huber_loss_has_no_slope_at_the_fit(threshold, ties):
     for problem in linear_problems(lsq.Huber(threshold), ties):
-        columns = problem.weigh(problem.design.raw(problem.x))
+        columns = problem.weigh(problem.bound.design.raw(problem.x))
         pulls = problem.loss.pull(problem.residuals(lsq.fit(problem).values))
         assert (np.abs(columns @ pulls) < 1e-8 * np.abs(columns) @ np.abs(pulls) + 1e-11).all()
 

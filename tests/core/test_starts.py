@@ -64,7 +64,7 @@ def test_a_signal_below_the_noise_is_found_in_many_rows(name, truth):
     random = np.random.default_rng(2)
     x = random.uniform(0, 10, 20_000)
     fit = lsq.fit(problem_of(name, x, lsq.CURVES[name].evaluate(truth, [x]) + random.normal(size=len(x))))
-    assert (np.abs(fit.values - truth) < 4 * fit.errors).all()
+    assert (np.abs(fit.values - truth) < 4 * fit.statistics.std_errors).all()
 
 
 @pytest.mark.parametrize("loss", [lsq.Squares(), lsq.Absolute()])

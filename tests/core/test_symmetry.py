@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 import lsq_core as lsq
+from lsq_core.models.formula import BoundFormula
 
 PEAK = "{0}*exp(-(x-{1})^2/(2*{2}^2))"
 TWO_PEAKS = f"{PEAK.format('a', 'm', 's')} + {PEAK.format('b', 'n', 't')}"
@@ -28,8 +29,9 @@ CASES = [
 
 @pytest.mark.parametrize(("text", "odd", "plain"), CASES)
 def test_equal_curves_have_one_plain_form(text, odd, plain):
-    formula, x = lsq.Formula(text), [np.linspace(0.5, 9, 20)]
-    np.testing.assert_allclose(formula.evaluate(odd, x), formula.evaluate(plain, x), atol=1e-12)
+    formula, x = BoundFormula(lsq.Formula(text)), [np.linspace(0.5, 9, 20)]
+    odd, plain = np.array([odd, plain], dtype=float)
+    np.testing.assert_allclose(formula.predict(odd, x), formula.predict(plain, x), atol=1e-12)
     np.testing.assert_allclose(formula.plainest(odd), plain)
     np.testing.assert_allclose(formula.nearest_equivalent(odd, plain), plain)
     np.testing.assert_allclose(formula.nearest_equivalent(plain, odd), odd)
@@ -37,5 +39,5 @@ def test_equal_curves_have_one_plain_form(text, odd, plain):
 
 def test_phases_are_compared_across_the_cut_and_gaps_stay_gaps():
     samples = np.array([[2, 3, -3.1, 0], [2, 3, 2.9, 0], [np.nan] * 4])
-    nearest = lsq.CURVES["sine"].nearest_equivalent(samples, [2, 3, 3, 0])
+    nearest = BoundFormula(lsq.CURVES["sine"]).nearest_equivalent(samples, np.array([2.0, 3, 3, 0]))
     np.testing.assert_allclose(nearest[:, 2], [2 * pi - 3.1, 2.9, np.nan])

@@ -45,7 +45,7 @@ def _degrees(tree: Tree, chosen: Collection[int]) -> list[int]:
     return degrees
 
 
-def is_linear_in(tree: Tree, chosen: Collection[int]) -> bool:
+def _is_linear_in(tree: Tree, chosen: Collection[int]) -> bool:
     """Whether the formula is a constant plus a multiple of each chosen parameter."""
     return _degrees(tree, chosen)[-1] < _NONLINEAR
 
@@ -55,7 +55,7 @@ def linear_parameters(tree: Tree) -> tuple[int, ...]:
     """Parameters that one linear solve settles together, once the others are given."""
     chosen: tuple[int, ...] = ()
     for k in range(len(tree.parameters)):
-        if is_linear_in(tree, (*chosen, k)):
+        if _is_linear_in(tree, (*chosen, k)):
             chosen = (*chosen, k)
     return chosen
 

@@ -1,16 +1,17 @@
 """SciPy's optimizers, run to their limit and made to leave a trail."""
 
-import math
 import warnings
 
 import numpy as np
 from scipy import optimize
 
 from lsq_core.common import Array
-from lsq_core.models.losses import Squares
 from lsq_core.problem import Problem
-from lsq_core.search.optimizers.objective import History, Objective, Settings, slopes_at
+from lsq_core.search.optimizers.objective import History, Objective, Settings
 
+_NARROWEST = 1e-20  # of Brent's interval, so that only rounding ends its search
+_FLAT = 1e-13  # of the slope at the start
+_SHORTEST_EDGE = 1e-8  # of a parameter
 _STILL = 1e-14  # a move of this share of a parameter is none
 _SMALL_SIMPLEX = 1e-6  # beside the largest parameter
 _VANISHED_HEIGHT = 1e-28  # beside the heights of the first simplex
@@ -38,7 +39,7 @@ def brent(objective: Objective, settings: Settings) -> History:
         history.shapes.append(np.array([[low], [high]]))
         return ssq
 
-    options = {"xatol": 1e-20 * (high - low), "maxiter": settings.max_iterations + 1}
+    options = {"xatol": _NARROWEST * (high - low), "maxiter": settings.max_iterations + 1}
     optimize.minimize_scalar(height, bounds=settings.interval, method="bounded", options=options)
     return history
 
@@ -46,7 +47,7 @@ def brent(objective: Objective, settings: Settings) -> History:
 def _with_gradient(method: str, objective: Objective, settings: Settings) -> History:
     path = [settings.start]
     # SciPy's tolerance is absolute, and so would depend on the units of y.
-    flat = 1e-13 * np.abs(objective.gradient(settings.start)).max()
+    flat = _FLAT * np.abs(objective.gradient(settings.start)).max()
     objective.evaluations = 0
     optimize.minimize(
         objective.ssq,
@@ -107,12 +108,12 @@ def nelder_mead(objective: Objective, settings: Settings) -> History:
 
 def _first_edges(problem: Problem, start: Array) -> Array:
     """Each moves the model a fifth of the way to the data. SciPy's are 0.00025 at zero, in any units."""
-    distance = math.sqrt(problem.with_loss(Squares()).ssq(start))
-    edges = 0.2 * distance / np.linalg.norm(slopes_at(problem, start), axis=0)
+    distance = np.linalg.norm(problem.solver.residuals(start))
+    edges = 0.2 * distance / np.linalg.norm(problem.solver.slopes(start), axis=1)
     sizes = np.where(start, np.abs(start), 1)
-    if problem.design is None:  # a curve's slopes hold only nearby
+    if not problem.solver.has_one_basin:  # a curve's slopes hold only nearby
         edges = np.fmin(edges, 0.2 * sizes)
-    return np.where(edges > 1e-8 * np.abs(start), edges, 0.1 * sizes)
+    return np.where(edges > _SHORTEST_EDGE * np.abs(start), edges, 0.1 * sizes)
 
 
 def _has_settled(
@@ -122,7 +123,7 @@ def _has_settled(
     widths = np.ptp(corners, axis=0)
     if widths.max() > _SMALL_SIMPLEX * max(np.abs(corners).max(), np.abs(first).max()):
         return False
-    blur = objective.blur(corners[0]) + _VANISHED_HEIGHT * opening
+    blur = objective.solver.blur(corners[0]) + _VANISHED_HEIGHT * opening
     return max(heights) - min(heights) <= blur or bool((widths <= _STILL * np.abs(corners[0])).all())
 
 

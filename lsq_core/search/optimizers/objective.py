@@ -1,11 +1,15 @@
 """The surface as an optimizer meets it: heights and slopes, counted."""
 
+import math
 from dataclasses import dataclass, field
 
 import numpy as np
 
-from lsq_core.common import EPSILON, Array, Range
+from lsq_core.common import Array, Range
 from lsq_core.problem import Problem
+
+_DIFFERENCE = 1e-6  # of a parameter's size
+_STEP_WITH_NO_SLOPE = 1e-3
 
 
 @dataclass(frozen=True)
@@ -25,7 +29,7 @@ class History:
 
 class Objective:
     def __init__(self, problem: Problem, start: Array) -> None:
-        self.problem, self.start = problem, start
+        self.problem, self.solver, self.start = problem, problem.solver, start
         self.evaluations = 0
 
     def sizes(self, values: Array) -> Array:
@@ -33,88 +37,37 @@ class Objective:
         sizes = np.maximum(np.abs(values), np.abs(self.start))
         return np.where(sizes, sizes, 1)
 
-    def blur(self, values: Array) -> float:
-        """Changes of height below this may be rounding."""
-        problem = self.problem
-        pulls = problem.loss.pull(problem.residuals(values))
-        return 4 * EPSILON * float(np.abs(pulls) @ np.abs(problem.weigh(problem.y)))
-
     def ssq(self, values: Array) -> float:
         self.evaluations += 1
-        height = float(self.problem.ssq(values))
-        return height if height == height else np.inf
+        height = float(self.solver.heights(values))
+        return math.inf if math.isnan(height) else height
 
     def gradient(self, values: Array) -> Array:
         self.evaluations += 1
-        problem = self.problem
-        return -problem.weigh(problem.derivatives(values)) @ problem.loss.pull(problem.residuals(values))
+        return self.solver.gradient(values)
 
     def hessian(self, values: Array) -> Array:
-        """Central differences of the exact gradient."""
-        steps = 1e-6 * self.sizes(values)
-        rows = [
-            (self.gradient(values + d) - self.gradient(values - d)) / (2 * d.sum()) for d in np.diag(steps)
-        ]
-        return (np.array(rows) + np.array(rows).T) / 2
+        """As the solver knows it, or else by central differences of the exact gradient."""
+        if self.solver.curvature is not None:
+            self.evaluations += 1
+            return self.solver.curvature
+        steps = _DIFFERENCE * self.sizes(values)
+        changes = [self.gradient(values + move) - self.gradient(values - move) for move in np.diag(steps)]
+        rows = np.array(changes) / (2 * steps[:, None])
+        return (rows + rows.T) / 2
 
     def residuals(self, values: Array) -> Array:
         self.evaluations += 1
-        return self.problem.residuals(values)
+        return self.solver.residuals(values)
 
     def jacobian(self, values: Array) -> Array:
         self.evaluations += 1
-        return -self.problem.weigh(self.problem.derivatives(values)).T
-
-
-class BowlObjective(Objective):
-    """A linear model's surface from its QR factor: the same numbers, at a cost that ignores n."""
-
-    def __init__(self, problem: Problem, start: Array) -> None:
-        super().__init__(problem, start)
-        self.bottom, self.factor, self.floor = (
-            problem.linear.values,
-            problem.linear.factor,
-            problem.linear.ssq,
-        )
-        self.curvature = 2 * self.factor.T @ self.factor
-
-    def blur(self, values: Array) -> float:
-        return 4 * EPSILON * self.floor
-
-    def ssq(self, values: Array) -> float:
-        self.evaluations += 1
-        offset = self.factor.dot(values - self.bottom)
-        return self.floor + offset.dot(offset)
-
-    def gradient(self, values: Array) -> Array:
-        self.evaluations += 1
-        return self.curvature.dot(values - self.bottom)
-
-    def hessian(self, values: Array) -> Array:
-        self.evaluations += 1
-        return self.curvature
-
-    def residuals(self, values: Array) -> Array:
-        self.evaluations += 1
-        return np.append(self.factor @ (values - self.bottom), self.floor**0.5)
-
-    def jacobian(self, values: Array) -> Array:
-        self.evaluations += 1
-        return np.vstack([self.factor, np.zeros(len(values))])
-
-
-def objective_of(problem: Problem, start: Array) -> Objective:
-    return BowlObjective(problem, start) if problem.is_quadratic else Objective(problem, start)
-
-
-def slopes_at(problem: Problem, values: Array) -> Array:
-    """The weighted Jacobian, or for a linear model its R factor, which has the same lengths and angles."""
-    return problem.linear.factor if problem.design else problem.weigh(problem.derivatives(values)).T
+        return -self.solver.slopes(values).T
 
 
 def safe_step_size(problem: Problem, values: Array) -> float:
     """Half the step at which gradient descent starts to diverge near `values`."""
     with np.errstate(all="ignore"):
-        slopes = slopes_at(problem, values)
+        slopes = problem.solver.slopes(values)
         steepest = np.linalg.norm(slopes, 2) ** 2 if np.isfinite(slopes).all() else 0
-    return float(f"{problem.n / steepest:.2g}") if 0 < steepest < np.inf else 1e-3
+    return float(f"{problem.n / steepest:.2g}") if 0 < steepest < np.inf else _STEP_WITH_NO_SLOPE

@@ -48,6 +48,6 @@ def newton(objective: Objective, settings: Settings) -> History:
             break
         point = point - step
         path.append(point)
-        if abs(slope @ step) <= objective.blur(point):  # the jump changed nothing that can be seen
+        if abs(slope @ step) <= objective.solver.blur(point):  # the jump changed nothing that can be seen
             break
     return History(path)

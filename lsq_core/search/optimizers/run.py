@@ -9,14 +9,14 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from lsq_core.common import Array, Range
+from lsq_core.common import HIGHEST, Array, Range
 from lsq_core.errors import InputError
-from lsq_core.fitting import Fit
-from lsq_core.models.losses import Absolute
-from lsq_core.problem import Problem, Start
+from lsq_core.minimum import Minimum
+from lsq_core.models.parameters import Start
+from lsq_core.problem import Problem
 from lsq_core.search.optimizers import from_scipy, plain
-from lsq_core.search.optimizers.objective import History, Objective, Settings, objective_of, safe_step_size
-from lsq_core.search.optimizers.verdict import HIGHEST, REASONS, judge
+from lsq_core.search.optimizers.objective import History, Objective, Settings, safe_step_size
+from lsq_core.search.optimizers.verdict import REASONS, judge
 
 MAX_ITERATIONS = 50_000
 
@@ -27,24 +27,31 @@ class Method:
     search: Callable[[Objective, Settings], History]
     suits: Callable[[Problem], bool] = lambda problem: True
     needs: str = ""
+    takes_interval: bool = False  # in place of a start
 
 
 METHODS = {
-    "brent": Method("Brent", from_scipy.brent, lambda problem: problem.p == 1, "a model with one parameter"),
+    "brent": Method(
+        "Brent",
+        from_scipy.brent,
+        lambda problem: problem.p == 1,
+        "a model with one parameter",
+        takes_interval=True,
+    ),
     "bfgs": Method("BFGS", from_scipy.bfgs),
     "nelder-mead": Method("Nelder–Mead", from_scipy.nelder_mead),
     "cg": Method("Conjugate gradient", from_scipy.conjugate_gradient),
     "lm": Method(
         "Levenberg–Marquardt",
         from_scipy.levenberg_marquardt,
-        lambda problem: problem.is_squares,
+        lambda problem: problem.loss.sums_squares,
         "the squared loss",
     ),
     "gradient-descent": Method("Gradient descent", plain.gradient_descent),
     "newton": Method(
         "Newton",
         plain.newton,
-        lambda problem: not isinstance(problem.loss, Absolute),
+        lambda problem: problem.loss.has_curvature,
         "a loss with curvature",
     ),
 }
@@ -68,7 +75,7 @@ class Run:
     @property
     def params(self) -> pd.Series:
         """Where it stopped, which is an answer only if it converged."""
-        return self.problem.series(self.values)
+        return self.problem.parameters.series(self.values)
 
     @property
     def ssq(self) -> float:
@@ -99,16 +106,28 @@ def optimize(
     interval: Range = (-10_000, 10_000),
     step_size: float | None = None,
     max_iterations: int = 2_500,
-    best: Fit | None = None,
+    best: Minimum | None = None,
 ) -> Run:
-    """Run one optimizer. Brent searches `interval`; the others leave from `start`.
+    """Run one optimizer, and keep its path.
 
-    `best` is the lowest minimum known, which tells a local one from it. By default it is the model's own fit.
+    Args:
+        problem: The data, model and loss.
+        method: "brent", "bfgs", "nelder-mead", "cg", "lm", "gradient-descent" or "newton".
+        start: Values by name or in order. By default zeros, or for a curve its automatic start.
+        interval: Where Brent searches, in place of a start.
+        step_size: Gradient descent's. By default half of the one at which it would diverge.
+        max_iterations: The run stops there, if it has not before.
+        best: The lowest minimum known, which tells a local one from it. By default the problem's own fit.
+
+    Example:
+        >>> import lsq_core as lsq
+        >>> lsq.optimize(lsq.Problem(lsq.simulate()), "newton", start=(0, 0)).reason
+        'Reached the minimum.'
     """
     key = _method_key(method)
     if not METHODS[key].suits(problem):
         raise InputError(f"{METHODS[key].label} needs {METHODS[key].needs}. Choose another optimizer.")
-    values = problem.start_values(start)
+    values = problem.solver.start_values(start)
     if not -1e100 < interval[0] < interval[1] < 1e100:
         raise InputError("The interval is empty or reversed: it must run from low to high.")
     if step_size is not None and not 0 < step_size < math.inf:
@@ -119,7 +138,7 @@ def optimize(
         raise InputError("The model is undefined or overflows at this start. Choose another.")
     settings = Settings(values, interval, step_size or safe_step_size(problem, values), int(max_iterations))
 
-    objective = objective_of(problem, values)
+    objective = Objective(problem, values)
     began = time.perf_counter()
     with np.errstate(all="ignore"):
         history = METHODS[key].search(objective, settings)
@@ -131,9 +150,8 @@ def optimize(
     if lost.all():
         raise InputError("The model is undefined wherever the search looked. Narrow the interval.")
     gave_up = "limit" if len(path) > settings.max_iterations else history.gave_up
-    status = judge(
-        objective_of(problem, values), path, heights, gave_up, best, interval if key == "brent" else None
-    )
+    confined_to = interval if METHODS[key].takes_interval else None
+    status = judge(Objective(problem, values), path, heights, gave_up, best, confined_to)
     path, heights = path[~lost], heights[~lost]
     shapes = [shape for shape, gone in zip(history.shapes, lost, strict=False) if not gone]
     return Run(problem, key, path, heights, shapes, objective.evaluations, status, seconds)

@@ -4,16 +4,14 @@ import math
 
 import numpy as np
 
-from lsq_core.common import Array, Range
+from lsq_core.common import HIGHEST, Array, Range
 from lsq_core.errors import InputError
-from lsq_core.fitting import Fit, fit
-from lsq_core.inference.comparison import nearest_equivalent
-from lsq_core.models.losses import Absolute
-from lsq_core.problem import Problem, Start
+from lsq_core.minimum import Minimum
+from lsq_core.models.parameters import Start
+from lsq_core.problem import Problem
 from lsq_core.search.optimizers.objective import Objective
 from lsq_core.solvers.rounding import SAME_HEIGHT, VANISHED, is_lower
 
-HIGHEST = 1e300  # a height beyond this has overflowed
 TOLERANCE = 1e-6  # of each parameter, for a run to have arrived
 _SHARE_OF_SCATTER = 0.1
 _LEAST_SCATTER = 1e-10  # beside y, both squared: below it the heights' rounding hides the minimum
@@ -37,7 +35,12 @@ REASONS = {
 
 
 def judge(
-    objective: Objective, path: Array, heights: Array, gave_up: str, best: Fit | None, interval: Range | None
+    objective: Objective,
+    path: Array,
+    heights: Array,
+    gave_up: str,
+    best: Minimum | None,
+    interval: Range | None,
 ) -> str:
     """A key of `REASONS`. `interval` is given for a search that was confined to one."""
     problem = objective.problem
@@ -54,11 +57,11 @@ def judge(
         if interval and best and _is_held_back(interval, end[0], best.values[0]):
             return "edge"
         # A linear model's surface has one basin, and the absolute loss has corners in place of level points.
-        is_rolling = problem.design is None and not isinstance(problem.loss, Absolute)
+        is_rolling = not problem.solver.has_one_basin and problem.loss.has_curvature
         ground = _level_ground(objective, end, height) if is_rolling else ""
     if ground in ("saddle", "summit"):
         return ground
-    nearest = None if problem.design else _fit_or_none(problem, end)
+    nearest = None if problem.solver.has_one_basin else _fit_or_none(problem, end)
     if nearest and _is_at(nearest, end, height, float(heights[0])):
         return "local" if best and is_lower(best.ssq, nearest.ssq, problem) else "converged"
     # Level ground as low as the nearest minimum is only that minimum's last digits.
@@ -67,32 +70,31 @@ def judge(
     return gave_up or "stalled"
 
 
-def _fit_or_none(problem: Problem, start: Start) -> Fit | None:
+def _fit_or_none(problem: Problem, start: Start) -> Minimum | None:
     try:
-        return fit(problem, start)
+        return Minimum.of(problem, start)
     except InputError:
         return None
 
 
-def _is_at(minimum: Fit, values: Array, height: float, opening: float) -> bool:
+def _is_at(minimum: Minimum, values: Array, height: float, opening: float) -> bool:
     # Where y is all zeros, only the height at the start gives a scale.
-    y_squares = minimum.y_squares or opening
+    y_squares = minimum.problem.y_squares or opening
     is_as_low = height <= minimum.ssq * (1 + SAME_HEIGHT) + VANISHED * y_squares**0.5
-    if isinstance(minimum.problem.loss, Absolute) and is_as_low:  # its minimum may be a whole flat patch
+    if is_as_low and not minimum.problem.loss.has_curvature:  # the minimum may be a whole flat patch
         return True
     # A parameter near zero has no digits of its own. It is held to the scatter, or failing that to y.
-    scatter = _squared_scatter(minimum) or _SHARE_OF_SCATTER**2 * (minimum.total_ssq or y_squares)
-    least_size = _SHARE_OF_SCATTER * math.sqrt(scatter + _LEAST_SCATTER * y_squares) * minimum.reach
+    scatter = _squared_scatter(minimum) or _SHARE_OF_SCATTER**2 * (minimum.problem.total_ssq or y_squares)
+    least_size = _SHARE_OF_SCATTER * math.sqrt(scatter + _LEAST_SCATTER * y_squares) * minimum.unit_errors
     allowed = TOLERANCE * np.maximum(np.abs(minimum.values), least_size)
-    values = nearest_equivalent(values, minimum.values, minimum.problem)
+    values = minimum.problem.nearest_equivalent(values, minimum.values)
     return bool((np.abs(values - minimum.values) <= allowed).all())
 
 
-def _squared_scatter(minimum: Fit) -> float:
-    """The minimum's height in the units of `Fit.reach`, which the absolute loss alone lacks."""
+def _squared_scatter(minimum: Minimum) -> float:
     if minimum.is_perfect:
         return 0.0
-    return minimum.ssq**2 / minimum.n if isinstance(minimum.problem.loss, Absolute) else minimum.ssq
+    return minimum.problem.loss.squared_scatter(minimum.ssq, minimum.n)
 
 
 def _steps_grow(path: Array) -> bool:

@@ -11,8 +11,9 @@ from lsq_core.models.formula.structure import (
     parameters_under,
     waves,
 )
-from lsq_core.models.losses import Counted, Loss
-from lsq_core.solvers.descent import descend, squares_step
+from lsq_core.models.losses import Loss
+from lsq_core.models.losses.normal_equations import squares_step
+from lsq_core.solvers.descent import descend
 from lsq_core.solvers.starts.frequencies import Tuner
 from lsq_core.solvers.starts.rows import Rows
 
@@ -22,6 +23,26 @@ _DAMPING = 1e-13
 _ROUNDS = 20
 _TOLERANCE = 1e-4
 _KNEE = 0.03  # of a scale's first value: above it steps are by ratios, and below it they can cross zero
+
+
+class Counted(Loss):
+    """A loss over a sample whose rows each stand for several. It always descends by reweighted squares."""
+
+    def __init__(self, loss: Loss, counts: Array) -> None:
+        self.loss, self.counts = loss, counts
+
+    @property
+    def formula(self) -> str:
+        return self.loss.formula
+
+    def costs(self, residuals: Array) -> Array:
+        return self.loss.costs(residuals) * self.counts
+
+    def pull(self, residuals: Array) -> Array:
+        return self.loss.pull(residuals) * self.counts
+
+    def root_weights(self, residuals: Array) -> Array:
+        return self.loss.root_weights(residuals) * np.sqrt(self.counts)
 
 
 class Course:

@@ -1,6 +1,5 @@
 """The rows that a search looks at: all of them in order of x, or a sample that stands for them."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -8,6 +7,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from lsq_core.common import Array
 from lsq_core.models.formula import Formula
+from lsq_core.solvers.surface import Surface
 
 _MOST_ROWS = 65_536
 _STRETCHES = (16, 128, 1024)  # in rows
@@ -40,12 +40,16 @@ class Rows:
     root_weights: Array
     counts: Array  # how many of the data's rows each stands for
 
+    @staticmethod
+    def chosen_from(n: int) -> np.ndarray | slice:
+        return spread_rows(n, _MOST_ROWS)
+
     @classmethod
-    def in_order(cls, x: Sequence[Array], y: Array, root_weights: Array | None) -> "Rows":
-        chosen = np.arange(len(y))[spread_rows(len(y), _MOST_ROWS)]
-        ones = np.ones(len(y))
-        everything = cls(list(x), y, ones if root_weights is None else root_weights, ones)
-        return everything.take(chosen[np.argsort(x[0][chosen], kind="stable")], ones[chosen])
+    def of(cls, surface: Surface) -> "Rows":
+        sample = surface.with_rows(cls.chosen_from(surface.n))
+        ones = np.ones(sample.n)
+        unsorted = cls(list(sample.x), sample.y, sample.weigh(ones), ones)
+        return unsorted.take(np.argsort(sample.x[0], kind="stable"), ones)
 
     def __len__(self) -> int:
         return len(self.y)

@@ -14,7 +14,7 @@ from lsq_core.common import Array
 from lsq_core.models.formula import Formula
 from lsq_core.models.formula.structure import has_kinks, nonlinear_parameters, parameters_under
 from lsq_core.models.losses import Loss
-from lsq_core.solvers.descent import inverse_factor
+from lsq_core.models.losses.normal_equations import inverse_factor
 from lsq_core.solvers.starts.draws import Draws
 from lsq_core.solvers.starts.race import Course
 from lsq_core.solvers.starts.rows import Rows, interest_in
@@ -52,22 +52,11 @@ class Starts:
 
 
 @np.errstate(all="ignore")
-def find_starts(formula: Formula, rows: Rows, loss: Loss) -> Starts:
-    """One start for each of the few lowest basins. The same data give the same starts."""
-    p = len(formula.parameters)
+def search_basins(formula: Formula, rows: Rows, loss: Loss) -> Starts:
+    """One start for each of the few lowest basins; none if the formula is undefined wherever it looked."""
     if not nonlinear_parameters(formula.tree):
-        return Starts(np.zeros((1, p)), np.zeros(1))
-    found = _Search(Course(formula, loss, rows), rows).run()
-    # With nothing defined, the fit will say what is not.
-    return found if len(found.values) else Starts(np.ones((1, p)), np.full(1, np.inf))
-
-
-@np.errstate(all="ignore")
-def starts_despite_outliers(formula: Formula, rows: Rows, loss: Loss) -> Starts:
-    """Needles through outliers can crowd out every other basin. These are the ones found without them."""
-    found = [find_starts(formula, clean, loss).values[:2] for clean in (rows.smoothed(), rows.unspiked())]
-    values = np.vstack(found)
-    return Starts.ranked(values, loss.total(rows.residuals(formula, values)))
+        return Starts(np.zeros((1, len(formula.parameters))), np.zeros(1))
+    return _Search(Course(formula, loss, rows), rows).run()
 
 
 class _Search:

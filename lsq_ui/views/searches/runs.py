@@ -9,7 +9,7 @@ import numpy as np
 import lsq_core as lsq
 from lsq_core.search import windows
 from lsq_core.search.optimizers import METHODS, safe_step_size
-from lsq_core.search.optimizers.verdict import HIGHEST
+from lsq_core.common import HIGHEST
 from lsq_ui.views.context import Context
 
 _SHARES_OF_THE_WAY = tuple(0.5**halvings for halvings in range(12))

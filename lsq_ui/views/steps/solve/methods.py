@@ -8,7 +8,7 @@ import lsq_core as lsq
 from lsq_core.common import Array
 from lsq_core.search import textbook, windows
 from lsq_core.search.optimizers import METHODS
-from lsq_core.solvers.linear import solve_linear
+from lsq_core.models.linear.factorization import solve_linear
 from lsq_ui.study.study import Study
 from lsq_ui.text.markup import render
 from lsq_ui.views.context import Context

@@ -1,24 +1,23 @@
-"""Exact minima of the absolute and Huber losses for linear models, many at once.
-
-Both take columns of shape (fits, k, n) and targets of shape (fits, n), and return the d of shape
-(fits, k) that minimizes the loss of targets − d·columns. Callers silence floating-point warnings.
-"""
+"""The exact minimum of the absolute loss for linear models, many at once. See `Loss.least`."""
 
 import numpy as np
 
-from lsq_core.common import EPSILON, Array
-from lsq_core.models.losses import Huber
-from lsq_core.work import checkpoint
+from lsq_core.checkpoints import checkpoint
+from lsq_core.common import Array
 
 _SORTED_AT_FIRST = 512
 _SOLVED_DIRECTLY = 20_000
+_JITTER = 1e-11  # of a typical target
+_SHARE_OF_MEAN = 1e-4  # stands in for a typical target where most are zero
+_NO_GAIN = 1e-10
+_TIE = 1e-12
 
 
 def least_absolute(columns: Array, targets: Array) -> Array:
     n = columns.shape[2]
     # A tiny jitter breaks the ties on which the method could stall; the answer is rebuilt without it.
     typical = np.partition(np.abs(targets), n // 2, axis=1)[:, n // 2, None]
-    jitter = 1e-11 * (typical + 1e-4 * np.abs(targets).mean(axis=1, keepdims=True))
+    jitter = _JITTER * (typical + _SHARE_OF_MEAN * np.abs(targets).mean(axis=1, keepdims=True))
     jitter[jitter == 0] = 1  # all targets are zero, and any rows will do
     untied = targets + jitter * np.random.default_rng(1).uniform(-1, 1, n)
     if n <= _SOLVED_DIRECTLY:
@@ -81,7 +80,7 @@ def _simplex(columns: Array, targets: Array) -> tuple[np.ndarray, Array]:
         leaving = np.full(len(running), pivots)
         if pivots >= k:
             # Letting go of a row costs 1 for each unit moved.
-            going = (np.abs(pulls).max(axis=1) > 1 + 1e-10) & (pivots < limit)
+            going = (np.abs(pulls).max(axis=1) > 1 + _NO_GAIN) & (pivots < limit)
             if not going.all():
                 done = running[~going]
                 rows[done], inverse[done] = through[~going], edges[~going, :, n:]
@@ -113,65 +112,7 @@ def _first_to_reach(distances: Array, weights: Array, needed: Array) -> np.ndarr
             order = nearest[each, np.argsort(distances[each, nearest], axis=1)]
         else:
             order = np.argsort(distances, axis=1)
-        reached = np.cumsum(weights[each, order], axis=1) >= needed[:, None] * (1 - 1e-12)
+        reached = np.cumsum(weights[each, order], axis=1) >= needed[:, None] * (1 - _TIE)
         if order.shape[1] == n or reached[:, -1].all():
             return order[each[:, 0], reached.argmax(axis=1)]
         count *= 16
-
-
-def least_huber(columns: Array, targets: Array, loss: Huber) -> Array:
-    """Newton's method with a line search (Madsen and Nielsen, BIT 30, 1990).
-
-    The loss is quadratic while no row crosses the threshold, so the last step is exact.
-    """
-    fits, k, _ = columns.shape
-    steps, running, residuals = np.zeros((fits, k)), np.arange(fits), targets
-    for _ in range(100 + 50 * k):
-        checkpoint()
-        # Rows beyond the threshold have no curvature. A trace of it keeps the direction defined.
-        curvature = (columns * (np.abs(residuals) <= loss.threshold)[:, None]) @ columns.mT + 1e-12 * np.eye(
-            k
-        )
-        downhill = np.matvec(columns, loss.pull(residuals) / 2)
-        direction = np.linalg.solve(curvature, downhill[:, :, None])[:, :, 0]
-        moves = np.vecmat(direction, columns)
-        distance = _lowest_along(moves, residuals, loss)[:, None]
-        steps[running] += distance * direction
-        residuals = residuals - distance * moves
-        going = distance[:, 0] * np.vecdot(direction, downhill) > EPSILON * loss.total(residuals)
-        if k == 1 or not going.any():
-            break
-        running, columns, residuals = running[going], columns[going], residuals[going]
-    return steps
-
-
-def _lowest_along(moves: Array, residuals: Array, loss: Huber) -> Array:
-    """The t that minimizes the loss of residuals − t·moves. Newton's own t = 1 is tried first."""
-    fall = np.vecdot(moves, loss.pull(residuals))
-    distance = np.where(fall > 0, 1.0, 0.0)
-    search = (np.abs(np.vecdot(moves, loss.pull(residuals - moves))) > 1e-9 * fall) & (fall > 0)
-    if not search.any():
-        return distance
-    moves, residuals = moves[search], residuals[search]
-    # The slope is linear between the distances at which a row crosses the threshold: bisect those.
-    crossings = np.hstack([(residuals - loss.threshold) / moves, (residuals + loss.threshold) / moves])
-    crossings = np.sort(np.where(np.isfinite(crossings) & (crossings > 0), crossings, 0), axis=1)
-    each, low, high = (
-        np.arange(len(moves)),
-        np.zeros(len(moves), int),
-        np.full(len(moves), crossings.shape[1]),
-    )
-    crossings = np.hstack([np.zeros((len(moves), 1)), crossings])
-
-    def fall_at(places: np.ndarray) -> Array:
-        checkpoint()
-        return np.vecdot(moves, loss.pull(residuals - crossings[each, places, None] * moves))
-
-    while (high - low > 1).any():
-        middle = (low + high) // 2
-        falling = fall_at(middle) > 0
-        low, high = np.where(falling, middle, low), np.where(falling, high, middle)
-    before, after = fall_at(low), fall_at(high)
-    share = np.where(before > after, before / (before - after), 0)
-    distance[search] = crossings[each, low] + share * (crossings[each, high] - crossings[each, low])
-    return distance

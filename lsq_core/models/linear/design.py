@@ -1,4 +1,4 @@
-"""Models that are linear in their parameters, and their design matrices.
+"""The design matrix of a model that is linear in its parameters.
 
 The user's parameters b multiply raw columns X: 1, x, x², and so on. The arithmetic uses columns Z made
 from t = (x − centre) / scale instead, which span the same space and stay well conditioned even for
@@ -16,29 +16,10 @@ import numpy as np
 from lsq_core.common import EPSILON, Array, lazy
 from lsq_core.data.columns import Column
 from lsq_core.errors import InputError
-from lsq_core.models import double_double as dd
+from lsq_core.models.linear import double_double as dd
 
-MAX_DEGREE = 10
 MAX_PARAMETERS = 60
-
-
-@dataclass(frozen=True)
-class Polynomial:
-    """Powers of each numeric predictor up to `degree`. Categories are coded as R codes them."""
-
-    degree: int
-    intercept: bool = True
-
-    def __post_init__(self) -> None:
-        if self.degree not in range(1, MAX_DEGREE + 1):
-            raise InputError(f"A polynomial's degree must be a whole number from 1 to {MAX_DEGREE}.")
-
-
-class Line(Polynomial):
-    """A straight line, or with several predictors a plane."""
-
-    def __init__(self, intercept: bool = True) -> None:
-        super().__init__(1, intercept)
+_MOST_DECADES = 120  # that a power may span, and still be squared
 
 
 @dataclass(frozen=True)
@@ -53,14 +34,14 @@ class Term:
 
 
 class Design:
-    def __init__(self, model: Polynomial, predictors: Sequence[Column]) -> None:
-        self.intercept = model.intercept
-        self.terms = [Term("intercept", "intercept")] if model.intercept else []
+    def __init__(self, degree: int, intercept: bool, predictors: Sequence[Column]) -> None:
+        self.intercept = intercept
+        self.terms = [Term("intercept", "intercept")] if intercept else []
         self.centres, self.scales = [0.0] * len(predictors), [1.0] * len(predictors)
-        spans_constant = model.intercept
+        spans_constant = intercept
         for index, column in enumerate(predictors):
             if column.levels is None:
-                self._add_powers(index, column, int(model.degree))
+                self._add_powers(index, column, degree)
             else:
                 self._add_levels(index, column, skip_first=spans_constant)
                 spans_constant = True
@@ -69,7 +50,7 @@ class Design:
                 f"This model has {len(self.terms)} parameters; the limit is {MAX_PARAMETERS}. "
                 "Use fewer predictors or a lower degree."
             )
-        self.is_line = model.degree == 1 and len(predictors) == 1 and predictors[0].levels is None
+        self.is_line = degree == 1 and len(predictors) == 1 and predictors[0].levels is None
 
     def _add_powers(self, index: int, column: Column, degree: int) -> None:
         low, high = float(column.values.min()), float(column.values.max())
@@ -81,7 +62,7 @@ class Design:
             )
         # A power of two scales without rounding.
         scale = 2.0 ** math.frexp((high - low) / 2 or size)[1]
-        if degree * max(abs(math.log10(size)), abs(math.log10(scale))) > 120:
+        if degree * max(abs(math.log10(size)), abs(math.log10(scale))) > _MOST_DECADES:
             raise InputError(
                 f"Powers of “{column.name}” leave the range of floating point. Change its units."
             )

@@ -1,0 +1,69 @@
+"""A design matrix as a bound model."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from lsq_core.common import Array, blocks, lazy
+from lsq_core.data.columns import Column
+from lsq_core.models.bound import BoundModel
+from lsq_core.models.linear.design import Design
+from lsq_core.models.linear.factorization import Factorization, factorize
+
+_BLOCK_ROWS = 32_768
+_FAR_NEARER = 1e3
+
+
+class BoundDesign(BoundModel):
+    def __init__(self, design: Design, predictors: Sequence[Column], y: Array, weights: Array | None) -> None:
+        self.design, self._predictors, self._y, self._weights = design, predictors, y, weights
+        self.names, self.program, self.is_line = design.names, design.program, design.is_line
+        self.is_through_zero = not design.intercept
+        self.linear_parameters = tuple(range(len(self.names)))
+
+    @lazy
+    def factorization(self) -> Factorization:
+        """Its least-squares solution anchors all arithmetic, whatever the loss."""
+        return factorize(self.design, [column.values for column in self._predictors], self._y, self._weights)
+
+    def predict(self, values: Array, x: Sequence[Array]) -> Array:
+        working = self.working(values)
+        predicted = np.empty((*working.shape[:-1], len(x[0])))
+        for rows in blocks(len(x[0]), _BLOCK_ROWS):
+            predicted[..., rows] = working @ self.design.working([column[rows] for column in x])
+        return predicted
+
+    def linearize(self, values: Array, x: Sequence[Array], by: Sequence[int]) -> tuple[Array, Array]:
+        slopes = self.design.raw(x)[list(by)]
+        return self.predict(values, x), np.tile(slopes, (*values.shape[:-1], 1, 1))
+
+    def equation(self, response: str, values: Sequence[str]) -> str:
+        first, *later = (
+            text if term.predictor is None else f"{text} {term.name}"
+            for text, term in zip(values, self.design.terms, strict=True)
+        )
+        signed = (f" − {term[1:]}" if term.startswith("−") else f" + {term}" for term in later)
+        return f"{response} = {first}{''.join(signed)}"
+
+    def working(self, values: Array) -> Array:
+        """Measured from the solution, since raw powers of large x would cancel, or from 0 if far nearer."""
+        anchor, basis = self.factorization, self.design.to_working.T
+        offsets, sizes = values - anchor.values, np.abs(basis).sum(axis=1, keepdims=True)
+        is_near_zero = np.abs(offsets) @ sizes > _FAR_NEARER * np.abs(values) @ sizes
+        return np.where(is_near_zero, values @ basis, anchor.working_values + offsets @ basis)
+
+    @property
+    def to_working(self) -> Array:
+        return self.design.to_working
+
+    def term_size(self, values: Array) -> float:
+        return float((np.abs(values) * np.linalg.norm(self.factorization.factor, axis=0)).max())
+
+    @property
+    def baselines(self) -> list[tuple[str, str]]:
+        coded = {(term.predictor, term.level) for term in self.design.terms}
+        return [
+            (column.name, column.levels[0])
+            for place, column in enumerate(self._predictors)
+            if column.levels and (place, 0) not in coded
+        ]

@@ -1,0 +1,1 @@
+"""The solver for everything that has no closed form."""

@@ -1,0 +1,199 @@
+"""Any model under any loss, by descent from a start."""
+
+import math
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import partial
+from itertools import islice
+
+import numpy as np
+from scipy import optimize
+
+from lsq_core.common import Array, blocks, lazy
+from lsq_core.errors import InputError
+from lsq_core.models.losses import Squares
+from lsq_core.models.losses.normal_equations import squares_step
+from lsq_core.models.parameters import Start
+from lsq_core.solvers.curves.gauss_newton import Tangent, gauss_newton, tangent_at
+from lsq_core.solvers.curves.lowest import lowest_minimum
+from lsq_core.solvers.curves.refusals import checked_tangent, covariance_factor, not_converged
+from lsq_core.solvers.descent import Descent, descend
+from lsq_core.solvers.solver import SINGULAR, Resampled, Resampler, Solution, Solver
+from lsq_core.solvers.starts import Starts, find_starts
+from lsq_core.solvers.starts.rows import spread_rows
+from lsq_core.solvers.surface import Surface
+
+_BLOCK_VALUES = 65_536
+# The tolerance and the most rounds, for each use of the descent.
+_FIT, _SAMPLE, _CELL, _APPROACH = (1e-14, 200), (1e-12, 200), (1e-9, 60), (1e-12, 300)
+_APPROACH_ROWS = 4096
+_MOST_STEPS, _MOST_HALVINGS = 100, 20
+_KEPT_PROMISE = 0.5
+_LEVEL_SAMPLE, _PERFECT_SAMPLE = 1e-6, 1e-24  # what a step may still promise, beside the SSQ and beside y's
+_KINK_RESTARTS = 10
+_KINK_STILL = 1e-5  # standard errors
+
+
+def _descend(surface: Surface, values: Array, free: list[int], effort: tuple[float, int]) -> Descent:
+    """From each row of `values`, moving only the `free` parameters, which are all that it returns."""
+
+    def linearize(free_values: Array, running: np.ndarray) -> tuple[Array, Array]:
+        moved = values[running]
+        moved[:, free] = free_values
+        return surface.linearize(moved, free)
+
+    return descend(linearize, values[:, free], surface.loss, *effort)
+
+
+class CurveSolver(Solver):
+    @lazy
+    def starts(self) -> Starts:
+        return find_starts(self.surface)
+
+    def automatic_start(self) -> Array:
+        return self.surface.plainest(self.starts.values[0])
+
+    @np.errstate(all="ignore")
+    def _minimize(self, start: Start) -> Solution:
+        if start is None:
+            return lowest_minimum(self.surface, self.starts, self._descend_from)
+        values = self.start_values(start)
+        try:
+            return self._descend_from(values)
+        except InputError:
+            checked_tangent(self.surface, values)  # an undefined start is the user's to correct
+            with suppress(InputError):
+                return self._descend_from(self._easier_start(values))
+            raise
+
+    def _easier_start(self, start: Array) -> Array:
+        """For a start from which the descent fails. Along a curved valley, squares are the better guide."""
+        return SquaresCurveSolver(self.surface.with_loss(Squares())).minimize(start).values
+
+    def _descend_from(self, start: Array) -> Solution:
+        surface = self.surface
+        first = checked_tangent(surface, start)
+        values, heights, converged = _descend(surface, start[None], list(range(surface.p)), _FIT)
+        if surface.bound.has_kinks:  # one that rests on a row stops the descent, though the rest may move
+            values, heights = self.refit(values, surface.linear_parameters)
+        factor = covariance_factor(surface, tangent_at(surface, values[0]), first)
+        if not converged[0]:
+            raise not_converged(surface, values[0])
+        return Solution(values[0], float(heights[0]), factor)
+
+    def _refit(self, values: Array, free: list[int]) -> Array:
+        heights = np.empty(len(values))
+        for cells in blocks(len(values), _BLOCK_VALUES // (self.surface.n * len(free))):
+            values[cells, free], heights[cells] = self._refit_block(values[cells], free)
+        return heights
+
+    def _refit_block(self, values: Array, free: list[int]) -> tuple[Array, Array]:
+        return _descend(self.surface, values, free, _CELL)[:2]
+
+    def resampler(self, solution: Solution) -> Resampler:
+        def with_rows(rows: np.ndarray) -> Resampled:
+            # In order, so that look-ups stay in the cache.
+            return self._resample(solution, np.broadcast_to(self.surface.y, rows.shape), np.sort(rows))
+
+        return Resampler(partial(self._resample, solution), with_rows)
+
+    def _resample(self, solution: Solution, y: Array, rows: np.ndarray | None = None) -> Resampled:
+        """Fit each row of `y`, using all of the data's rows or those that `rows` lists for it."""
+        surface, p = self.surface, self.surface.p
+
+        def linearize(values: Array, running: np.ndarray) -> tuple[Array, Array]:
+            residuals, slopes = surface.linearize(values, y=y[running])
+            if rows is None:
+                return residuals, slopes
+            drawn = rows[running]
+            return np.take_along_axis(residuals, drawn, 1), np.take_along_axis(slopes, drawn[:, None], 2)
+
+        starts = np.tile(solution.values, (len(y), 1))
+        descent = descend(linearize, starts, surface.loss, *_SAMPLE, surface.linear_parameters)
+        values = surface.nearest_equivalent(descent.values, solution.values)
+        residuals, slopes = linearize(values, np.arange(len(y)))
+        augmented = np.concatenate([slopes, residuals[:, None]], axis=1)
+        triangles = np.asarray(np.linalg.qr(augmented.mT, mode="r"))
+        factors, effects = triangles[:, :p, :p], triangles[:, :p, p]
+        pivots = np.abs(np.einsum("ijj->ij", factors))
+        is_determined = (pivots > SINGULAR * np.linalg.norm(factors, axis=1)).all(axis=1)
+        settled = is_determined & self._have_settled(descent, effects)
+        unit_errors = np.full(values.shape, np.nan)
+        unit_errors[settled] = np.linalg.norm(np.linalg.inv(factors[settled]), axis=2)
+        return Resampled(values, descent.heights, unit_errors)
+
+    def _have_settled(self, descent: Descent, effects: Array) -> np.ndarray:
+        return descent.converged
+
+
+class SquaresCurveSolver(CurveSolver):
+    """A sum of squares also allows Gauss–Newton steps, which are quicker and find the last digits."""
+
+    def _easier_start(self, start: Array) -> Array:
+        """Solving for the linear parameters at every step straightens a curved valley."""
+        linear = self.surface.linear_parameters
+        end = self._approach(self.refit(start[None], linear)[0][0], linear)
+        # That can also flip a sign or swap two terms, which the start did not ask for.
+        return self.surface.nearest_equivalent(end, start)
+
+    def _descend_from(self, start: Array) -> Solution:
+        surface = self.surface
+        first = checked_tangent(surface, start)
+        end = self._while_promises_hold(first)
+        if not end.is_stationary:
+            end = tangent_at(surface, self._approach(start))
+        end = [end, *islice(gauss_newton(surface, end, _MOST_HALVINGS), _MOST_STEPS)][-1]
+        factor = covariance_factor(surface, end, first)
+        if not end.is_stationary:
+            end = tangent_at(surface, self._along_kinks(end, factor))
+            factor = covariance_factor(surface, end, first)
+        return Solution(end.values, end.ssq if end.ssq > end.rounding**2 else 0.0, factor)
+
+    def _while_promises_hold(self, here: Tangent) -> Tangent:
+        """Whole steps, for as long as the tangent model shows that it can be trusted."""
+        steps = islice(gauss_newton(self.surface, here, halvings=0), _MOST_STEPS)
+        while not here.is_stationary and (there := next(steps, None)):
+            if here.ssq - there.ssq < _KEPT_PROMISE * here.promise:
+                break
+            here = there
+        return here
+
+    def _approach(self, start: Array, linear: Sequence[int] = ()) -> Array:
+        """Damped steps, on a sample of a long table."""
+        sample = self.surface.with_rows(spread_rows(self.surface.n, _APPROACH_ROWS))
+        descent = descend(
+            lambda values, _: sample.linearize(values), start[None], sample.loss, *_APPROACH, linear
+        )
+        (end,) = descent.values
+        return end if self.heights(end) < self.heights(start) else start
+
+    def _along_kinks(self, stalled: Tangent, factor: Array) -> Array:
+        """With `abs`, the bottom can be a crease, where no slope vanishes. Nelder–Mead needs no slopes."""
+        surface = self.surface
+        values, axes = stalled.values, factor * math.sqrt(stalled.ssq / surface.n)
+        simplex = np.eye(surface.p + 1, surface.p, -1)
+        options = {"initial_simplex": simplex, "xatol": 1e-8, "fatol": 1e-13, "maxfev": 500 * surface.p}
+
+        def height(move: Array) -> float:
+            return float(self.heights(values + axes @ move)) / stalled.ssq
+
+        for _ in range(_KINK_RESTARTS if surface.bound.has_kinks else 0):  # a simplex can collapse early
+            move = optimize.minimize(height, simplex[0], method="Nelder-Mead", options=options).x
+            values = values + axes @ move
+            if np.abs(move).max() < _KINK_STILL:
+                return values
+        raise not_converged(surface, stalled.values)
+
+    def _refit_block(self, values: Array, free: list[int]) -> tuple[Array, Array]:
+        if len(free) > 1 or free[0] not in self.surface.linear_parameters:
+            return super()._refit_block(values, free)
+        # One step is exact. Taken from zero, it cannot cancel against a start of the wrong size.
+        values[:, free] = 0
+        residuals, slopes = self.surface.linearize(values, free)
+        best = squares_step(slopes, residuals, 0.0)
+        return best, self.surface.loss.total(residuals - best * slopes[:, 0])
+
+    def _have_settled(self, descent: Descent, effects: Array) -> np.ndarray:
+        """A fit that runs off to infinity also slows down, but keeps a slope."""
+        level = _LEVEL_SAMPLE * descent.heights + _PERFECT_SAMPLE * self.surface.y_squares
+        return np.vecdot(effects, effects) <= level

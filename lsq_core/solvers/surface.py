@@ -1,0 +1,125 @@
+"""Data, a model, parameters and a loss: the parts that define one surface."""
+
+import copy
+from collections.abc import Sequence
+from typing import Self
+
+import numpy as np
+
+from lsq_core.checkpoints import checkpoint
+from lsq_core.common import EPSILON, Array, lazy
+from lsq_core.data.columns import Column
+from lsq_core.models.bound import Model
+from lsq_core.models.losses import Loss
+from lsq_core.models.parameters import Parameters
+
+PERFECT = (4 * EPSILON) ** 2  # a sum of squares this small beside y's own is only rounding
+
+
+class Surface:
+    """Methods take `values` of shape (p,) or (sets, p). A surface never changes: `with_…` makes another."""
+
+    def __init__(
+        self, predictors: Sequence[Column], y: Array, weights: Array | None, model: Model, loss: Loss
+    ) -> None:
+        self.predictors, self.y, self.weights = predictors, y, weights
+        self.x = tuple(column.values for column in predictors)
+        self.model, self.loss = model, loss
+        self.bound = model.bind(predictors, y, weights)
+        self.parameters = Parameters(self.bound.names)
+
+    @property
+    def n(self) -> int:
+        return len(self.y)
+
+    @property
+    def p(self) -> int:
+        return len(self.parameters)
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return self.parameters.names
+
+    def with_loss(self, loss: Loss) -> Self:
+        return self._with(loss=loss)
+
+    def with_parameters(self, parameters: Parameters) -> Self:
+        return self._with(parameters=parameters)
+
+    def with_y(self, y: Array) -> Self:
+        return self._with(y=y, bound=self.model.bind(self.predictors, y, self.weights))
+
+    def with_rows(self, rows: np.ndarray | slice) -> Self:
+        weights = None if self.weights is None else self.weights[rows]
+        return self._with(x=tuple(column[rows] for column in self.x), y=self.y[rows], weights=weights)
+
+    def _with(self, **parts: object) -> Self:
+        other = copy.copy(self)
+        for name in [name for name in vars(other) if isinstance(getattr(type(self), name, None), lazy)]:
+            delattr(other, name)
+        vars(other).update(parts)
+        return other
+
+    @lazy
+    def root_weights(self) -> Array | None:
+        return None if self.weights is None else np.sqrt(self.weights)
+
+    def weigh(self, by_row: Array) -> Array:
+        """Scale the last axis by √weight, so that plain sums of squares are weighted ones."""
+        return by_row if self.root_weights is None else by_row * self.root_weights
+
+    @lazy
+    def y_squares(self) -> float:
+        weighted = self.weigh(self.y)
+        return float(weighted @ weighted)
+
+    @lazy
+    def total_ssq(self) -> float:
+        """About the mean of y, or about zero for a model without an intercept, as in R."""
+        if self.bound.is_through_zero:
+            return self.y_squares
+        centred = self.weigh(self.y - np.average(self.y, weights=self.weights))
+        total = float(centred @ centred)
+        return total if total > PERFECT * self.y_squares else 0.0
+
+    @lazy
+    def linear_parameters(self) -> list[int]:
+        """Those in which the residuals are linear, once the others are given."""
+        linear = self.bound.linear_parameters if self.loss.is_of_differences else ()
+        return [k for k, place in enumerate(self.parameters.places) if place in linear]
+
+    def predict(self, values: Array, x: Sequence[Array] | None = None) -> Array:
+        """The model at `x`, or by default at the data's."""
+        checkpoint()
+        return self.bound.predict(self.parameters.for_model(values), self.x if x is None else x)
+
+    def derivatives(self, values: Array, x: Sequence[Array] | None = None) -> Array:
+        """∂model/∂parameter, of shape (…, p, n)."""
+        checkpoint()
+        x = self.x if x is None else x
+        return self.bound.linearize(self.parameters.for_model(values), x, self.parameters.places)[1]
+
+    def residuals(self, values: Array) -> Array:
+        """As the loss takes them, and weighted."""
+        with np.errstate(all="ignore"):
+            return self.weigh(self.loss.residuals(self.y, self.predict(values)))
+
+    def linearize(
+        self, values: Array, by: Sequence[int] | None = None, y: Array | None = None
+    ) -> tuple[Array, Array]:
+        """The residuals, and how fast they fall `by` some parameters (default: all).
+
+        `y` replaces the data's, and may have a row for each set. Callers silence floating-point warnings.
+        """
+        places, y = self.parameters.places, self.y if y is None else y
+        wanted = places if by is None else [places[k] for k in by]
+        predicted, slopes = self.bound.linearize(self.parameters.for_model(values), self.x, wanted)
+        if (sensitivity := self.loss.sensitivity(y, predicted)) is not None:
+            slopes = slopes * sensitivity[..., None, :]
+        return self.weigh(self.loss.residuals(y, predicted)), self.weigh(slopes)
+
+    def plainest(self, values: Array) -> Array:
+        return self.parameters.through_model(self.bound.plainest, values)
+
+    def nearest_equivalent(self, values: Array, reference: Array) -> Array:
+        return self.parameters.through_model(self.bound.nearest_equivalent, values, reference)
