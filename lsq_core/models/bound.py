@@ -18,9 +18,11 @@ class BoundModel(ABC):
     names: tuple[str, ...]
     program: Sequence[Sequence]  # the model in postfix, for a stack machine; it takes `working` values
     linear_parameters: tuple[int, ...]  # those that one linear solve settles, once the others are given
+    text = ""  # the right-hand side, where `equation` does not show it
     is_line = False  # a straight line in one x
     is_through_zero = False  # R² is then measured from zero, as in R
     has_kinks = False
+    powers: Sequence[int] = ()  # of x, by parameter, in a polynomial
 
     @abstractmethod
     def predict(self, values: Array, x: Sequence[Array]) -> Array:
@@ -67,6 +69,15 @@ class BoundModel(ABC):
 
 class Model(ABC):
     """A model before it has met any data."""
+
+    @property
+    def can_centre(self) -> bool:
+        """Whether moving or scaling x leaves the fitted curve as it was."""
+        return False
+
+    @abstractmethod
+    def describe(self) -> str:
+        """What follows the model's name in a report, such as “ of degree 2”."""
 
     @abstractmethod
     def bind(self, predictors: Sequence[Column], y: Array, weights: Array | None) -> BoundModel:

@@ -8,12 +8,13 @@ import numpy as np
 from lsq_core.common import HIGHEST, TINY, Array, Range
 from lsq_core.errors import InputError
 from lsq_core.minimum import Minimum
-from lsq_core.models.losses import Squares
+from lsq_core.models.losses.loss import robust_spread
 from lsq_core.search.grid import Grid
 from lsq_core.solvers.rounding import is_lower
 
 MAX_DIGITS = 15.0
 _NO_SCATTER = 1e-22  # an SSQ beside y's own
+_MOST_SPREADS = 3
 _NO_SIZE = 1e-9  # a parameter's effect beside y
 _FINEST = 1e-13  # a step beside the numbers that it separates
 _ON_A_CELL = 1e-4  # of the gap between cells
@@ -55,7 +56,12 @@ def is_far_wider(window: Sequence[Range], best: Minimum, over: Sequence[int]) ->
 def _spread(best: Minimum, errors: float) -> Array:
     """This many standard errors; where there is no scatter, a share of each parameter's own size."""
     problem, sizes = best.problem, np.abs(best.values)
-    ssq = best.ssq if problem.loss.sums_squares else float(Squares().total(problem.residuals(best.values)))
+    ssq = best.ssq
+    if not problem.loss.sums_squares:
+        residuals = problem.residuals(best.values)
+        ssq = float(residuals @ residuals)  # so that the least-squares fit is in view too
+        if not problem.solver.has_one_basin:  # but that far out a curve may overflow
+            ssq = min(ssq, problem.n * (_MOST_SPREADS * robust_spread(residuals)) ** 2)
     if ssq <= _NO_SCATTER * problem.y_squares:
         return np.where(sizes > _NO_SIZE * best.unit_errors * problem.y_squares**0.5, sizes / 4, 1)
     noise = 1.0 if problem.errors_known and problem.loss.supports_inference else math.sqrt(ssq / best.df)

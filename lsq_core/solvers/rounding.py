@@ -3,7 +3,7 @@
 import numpy as np
 
 from lsq_core.common import EPSILON, Array
-from lsq_core.models.linear.factorization import zero_if_rounding
+from lsq_core.models.linear.factorization import could_be_rounding, zero_if_rounding
 from lsq_core.solvers.surface import Surface
 
 SAME_HEIGHT = 1e-9
@@ -24,9 +24,11 @@ def without_rounding(
     """A minimum, with 0 for any parameter or height that is only rounding."""
     # The curve sets the scale, because under a robust loss y may hold a value of any size.
     curve = _ROUNDINGS * surface.weigh(surface.predict(values))
-    lengths = np.linalg.norm(surface.weigh(surface.derivatives(values)), axis=1)
-    zeroed = zero_if_rounding(values, covariance_factor, lengths, float(np.linalg.norm(curve)))
-    zeroed_height = float(surface.loss.total(surface.residuals(zeroed)))
-    if np.isfinite(zeroed_height) and not is_lower(height, zeroed_height, surface):
-        values = zeroed
+    size = float(np.linalg.norm(curve))
+    if could_be_rounding(values, covariance_factor, size).any():
+        lengths = np.linalg.norm(surface.weigh(surface.derivatives(values)), axis=1)
+        zeroed = zero_if_rounding(values, covariance_factor, lengths, size)
+        zeroed_height = float(surface.loss.total(surface.residuals(zeroed)))
+        if np.isfinite(zeroed_height) and not is_lower(height, zeroed_height, surface):
+            values = zeroed
     return values, height if height > surface.loss.total(EPSILON * curve) else 0.0

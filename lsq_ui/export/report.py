@@ -8,7 +8,6 @@ from typing import Annotated
 from pydantic import BaseModel, Field
 
 from lsq_core import InputError
-from lsq_core.inference.profiles import crossings
 from lsq_ui.export.script_data import true_curve
 from lsq_ui.scene.links import SHARE_KEY
 from lsq_ui.scene.models import MODELS
@@ -47,7 +46,7 @@ def report(context: Context, question: ReportQuestion) -> list[bytes]:
     # As on the page, a step that refuses leaves the others standing.
     with suppress(InputError):
         require_inference(study)
-        intervals = crossings(study.fit, scene.level / 100)
+        intervals = study.intervals(scene.level / 100)
     with suppress(InputError):
         reported = STEPS[scene.step].report(context)
     parts = {

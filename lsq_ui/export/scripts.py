@@ -6,11 +6,12 @@ from functools import cache
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from lsq_core import Absolute
+from lsq_core import Formula, InputError
 from lsq_core.common import Range
+from lsq_core.models.losses import Loss
 from lsq_ui.export.literals import LANGUAGES, comment
 from lsq_ui.export.script_data import ScriptData, true_curve
-from lsq_ui.export.script_model import ScriptModel
+from lsq_ui.export.script_model import ScriptModel, script_model
 from lsq_ui.export.sheets import DATA_FILE, as_text
 from lsq_ui.views.context import Context
 from lsq_ui.views.searches import grid
@@ -37,7 +38,7 @@ def _grid(context: Context, model: ScriptModel) -> ScriptGrid:
     others, cells = context.scene.others if len(over) < problem.p else "", points ** len(over)
     grid.refuse_if_too_large(context)
     is_long = cells * (problem.n + _CELL_OVERHEAD) > _MOST_SUMMED
-    by_bowl = problem.is_quadratic and (is_long or others == "refit" or bool(model.shifts))
+    by_bowl = model.way == "exact" and (is_long or others == "refit" or bool(model.shifts))
     return ScriptGrid(over, grid.window(context), points, others, by_bowl)
 
 
@@ -47,9 +48,16 @@ def _method(context: Context) -> str:
     chosen = [name for name in chosen_methods(context) if name in _IN_BOTH_LANGUAGES]
     if problem.p == 1:  # R's Nelder–Mead needs two parameters
         chosen = [name for name in chosen if name != "nelder-mead"]
-    elif isinstance(problem.loss, Absolute):  # gradients stall at its corners
+    elif not problem.loss.has_curvature:  # gradients stall at its corners
         chosen.sort(key=lambda name: name != "nelder-mead")
     return _IN_BOTH_LANGUAGES[chosen[0] if chosen else "bfgs"]
+
+
+def _cost(loss: Loss, language: str) -> str:
+    """The cost of a residual r, as source."""
+    if loss.cost_program is None:
+        raise InputError(f"A script cannot state the {loss.label} loss. Export the report or the CSV files.")
+    return Formula(loss.formula).source(language)
 
 
 @cache
@@ -75,30 +83,30 @@ def script(context: Context, language: str) -> bytes:
     """A script in "r" or "python" that reproduces the scene."""
     scene, study = context.scene, context.study
     data = ScriptData(study)
-    model, problem = ScriptModel(data, language), study.problem
+    model, problem = script_model(data, language), study.problem
     search = _grid(context, model)
-    is_curve_by_squares = problem.is_squares and not problem.design
-    profiles = is_curve_by_squares and STEPS[scene.step].shows_intervals and not study.fit.is_perfect
-    fits_by_hand = not (problem.is_quadratic or model.suits_library)
-    text = (
-        _templates(language)
-        .get_template("script.jinja")
-        .render(
-            scene=scene,
-            study=study,
-            problem=problem,
-            data=data,
-            truth=true_curve(scene, language),
-            model=model,
-            grid=search,
-            method=_method(context),
-            start=start(context),
-            height="ssq" if problem.is_squares else "loss",
-            level=round(scene.level / 100, 12),
-            profiles=profiles,
-            fits_by_hand=fits_by_hand,
-            descends=fits_by_hand or profiles or (search.others == "refit" and not search.by_bowl),
-        )
+    has_profiles = model.way != "exact" and problem.loss.supports_inference and not study.fit.is_perfect
+    profiles = has_profiles and STEPS[scene.step].shows_intervals
+    fits_by_hand, templates = model.way == "by_hand", _templates(language)
+    text = templates.get_template("script.jinja").render(
+        model_template=f"models/{model.template}.jinja",
+        # A loss with no template of its own is written from its formula.
+        loss_template=templates.select_template([f"losses/{scene.loss}.jinja", "losses/any.jinja"]),
+        cost=_cost(problem.loss, language),
+        infers=problem.loss.supports_inference,
+        scene=scene,
+        study=study,
+        problem=problem,
+        data=data,
+        truth=true_curve(scene, language),
+        model=model,
+        grid=search,
+        method=_method(context),
+        start=start(context),
+        height="ssq" if problem.loss.sums_squares else "loss",
+        level=round(scene.level / 100, 12),
+        profiles=profiles,
+        descends=fits_by_hand or profiles or (search.others == "refit" and not search.by_bowl),
     )
     # A line statement swallows the blank lines after it, so the templates mark the ones they mean.
     return re.sub(r"(?m)^~$", "", text).encode()

@@ -11,8 +11,6 @@ from pyarrow import csv
 
 from lsq_core.common import blocks
 from lsq_core.data.columns import Column
-from lsq_core.inference.profiles import crossings
-from lsq_ui.text.equations import height_name
 from lsq_ui.views.context import Context
 from lsq_ui.views.searches import grid
 
@@ -73,16 +71,19 @@ def coefficients(context: Context) -> Iterator[bytes]:
     fit, level = context.study.fit, context.scene.level
     problem = fit.problem
     columns: dict[str, Any] = {"parameter": [*map(as_text, problem.names)], "estimate": fit.values}
-    if problem.is_squares:
-        statistic, p = fit.t_tests.T
-        columns |= {"std_error": fit.errors, "z" if problem.errors_known else "t": statistic, "p": p}
-        intervals = {"": crossings(fit, level / 100)}
-        if not problem.design:
-            intervals = {"profile_": intervals[""], "wald_": fit.wald(level / 100)}
+    if problem.loss.supports_inference:
+        statistic, p = fit.statistics.t_tests.T
+        columns |= {
+            "std_error": fit.statistics.std_errors,
+            "z" if problem.errors_known else "t": statistic,
+            "p": p,
+        }
+        intervals = context.study.intervals(level / 100)
         for method, ends in intervals.items():
+            prefix = f"{method.lower()}_" if len(intervals) > 1 else ""
             # A spreadsheet would take “-inf” for a formula, so an open end is left empty.
             low, high = np.where(np.isfinite(ends), ends, np.nan).T
-            columns |= {f"{method}low_{level:g}": low, f"{method}high_{level:g}": high}
+            columns |= {f"{prefix}low_{level:g}": low, f"{prefix}high_{level:g}": high}
     if problem.origin:
         columns["x_measured_from"] = np.full(problem.p, problem.origin)
     return _csv([*columns], problem.p, lambda part: [column[part] for column in columns.values()])
@@ -98,4 +99,4 @@ def cells(context: Context) -> Iterator[bytes]:
         flat = np.arange(*part.indices(count))
         return [*found.cells(flat).T[shown], found.floor + found.rise.flat[flat]]
 
-    return _csv([*(problem.names[k] for k in shown), height_name(problem)], count, columns_of)
+    return _csv([*(problem.names[k] for k in shown), problem.height_name], count, columns_of)

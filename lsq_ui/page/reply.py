@@ -9,7 +9,6 @@ from lsq_ui.scene.links import write_link
 from lsq_ui.scene.settings import STEP_LABELS, Disturbance
 from lsq_ui.scene.tours import Tours
 from lsq_ui.study.resources import Resources
-from lsq_ui.text.equations import baselines
 from lsq_ui.text.markup import render
 from lsq_ui.views.actions import apply_edit, disturbance
 from lsq_ui.views.context import Context
@@ -98,7 +97,7 @@ def _rows_used(context: Context) -> dict[str, Any] | None:
 def _credit(context: Context) -> str:
     levels = []
     with suppress(InputError):
-        levels = baselines(context.study.squares_problem)
+        levels = context.study.squares_problem.bound.baselines
     try:
         return render("page.html", "credit", context.study.source, _rows_used(context), levels)
     except InputError:

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any, Protocol
 
@@ -75,6 +75,22 @@ class Numbers:
 
     def texts(self, value: tuple[float, ...]) -> list[str]:
         return [",".join(map(number_text, value)) or AUTO]
+
+
+class Labels(Mapping[str, str]):
+    """The labels of a table's entries, by their keys."""
+
+    def __init__(self, table: Mapping[str, Any]) -> None:
+        self._table = table
+
+    def __getitem__(self, key: str) -> str:
+        return self._table[key].label
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._table)
+
+    def __len__(self) -> int:
+        return len(self._table)
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from typing import Protocol
 
 from lsq_core import Formula, Line, Polynomial
 from lsq_core.curves import CURVES
-from lsq_core.problem import Model
+from lsq_core.models.bound import Model
 
 
 class ModelSettings(Protocol):

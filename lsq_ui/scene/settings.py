@@ -12,11 +12,13 @@ from lsq_core.curves import CURVES
 from lsq_core.data.columns import SUITED, TIME_UNITS
 from lsq_core.data.r_random import MAX_SEED
 from lsq_core.data.selection import TRANSFORMS, PointEdit
-from lsq_core.models.linear.design import MAX_DEGREE, MAX_PARAMETERS
+from lsq_core.models.linear import MAX_DEGREE
+from lsq_core.models.linear.design import MAX_PARAMETERS
+from lsq_core.models.losses import LOSSES
 from lsq_core.search.grid import MAX_AXES, MAX_POINTS
 from lsq_core.search.optimizers import MAX_ITERATIONS, METHODS
 from lsq_ui.scene.examples import EXAMPLES
-from lsq_ui.scene.kinds import ROW, Choice, Flag, Kind, Number, Numbers, PointEdits, Several, Text
+from lsq_ui.scene.kinds import ROW, Choice, Flag, Kind, Labels, Number, Numbers, PointEdits, Several, Text
 from lsq_ui.scene.models import MODELS
 
 UPLOAD = "upload"
@@ -71,7 +73,7 @@ _MODERATE = Number(-1e12, 1e12)
 _TRANSFORM = Choice({"none": "as it is"} | {name: transform.label for name, transform in TRANSFORMS.items()})
 _SOURCES = Choice({name: example.label for name, example in EXAMPLES.items()} | {UPLOAD: "Your file"})
 _TRUTHS = Choice({"line": "Straight line"} | {name: curve.label for name, curve in CURVES.items()})
-_METHODS = Choice({name: method.label for name, method in METHODS.items()})
+_METHODS = Choice(Labels(METHODS))
 _TIME_UNITS = Choice({SUITED: "a unit that suits"} | {unit: unit for unit in TIME_UNITS})
 _PARAMETERS = Numbers(MAX_PARAMETERS)
 
@@ -115,16 +117,12 @@ class Scene:
         (), "Edited points", PointEdits(MAX_POINT_EDITS), NUMBERS, fragment=True
     )
 
-    model: str = _setting(
-        "line", "Model", Choice({name: entry.label for name, entry in MODELS.items()}), MEANING
-    )
+    model: str = _setting("line", "Model", Choice(Labels(MODELS)), MEANING)
     degree: int = _setting(2, "Degree", Number(1, MAX_DEGREE, whole=True), MEANING)
     origin: bool = _setting(False, "No intercept (through the origin)", Flag(), MEANING)
     formula: str = _setting("a*x^b + c", "y =", Text(check=Formula), MEANING)
     initial: tuple[float, ...] = _setting((), "Start", _PARAMETERS, NUMBERS, lapses=True)
-    loss: str = _setting(
-        "squares", "Loss", Choice({"squares": "Squares", "absolute": "Absolute", "huber": "Huber"}), NUMBERS
-    )
+    loss: str = _setting("squares", "Loss", Choice(Labels(LOSSES)), NUMBERS)
     centre: str = _setting(
         "no",
         "Shape of the bowl",

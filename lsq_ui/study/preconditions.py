@@ -5,7 +5,7 @@ from lsq_ui.study.study import Study
 
 
 def require_squares(study: Study) -> None:
-    if not study.problem.is_squares:
+    if not study.problem.loss.supports_inference:
         raise lsq.InputError(
             "Intervals and diagnostics come from least squares, and do not hold for another loss."
         )

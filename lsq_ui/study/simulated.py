@@ -1,5 +1,7 @@
 """A scene's simulation, and the truth behind it."""
 
+from collections.abc import Sequence
+
 import numpy as np
 from numpy.polynomial import Polynomial
 
@@ -7,7 +9,6 @@ import lsq_core as lsq
 from lsq_core.common import Array
 from lsq_core.curves import CURVES
 from lsq_core.data.simulation import Simulation
-from lsq_core.models.linear.design import Design
 from lsq_ui.scene.settings import Scene
 
 
@@ -33,14 +34,14 @@ def simulation_of(scene: Scene) -> Simulation:
 
 
 def true_coefficients(
-    scene: Scene, simulation: Simulation, design: Design, x_shift: tuple[float, float]
+    scene: Scene, simulation: Simulation, powers: Sequence[int], x_shift: tuple[float, float]
 ) -> Array | None:
-    """The simulated line in a polynomial's terms, or None if those cannot express it."""
+    """The simulated line in a model with these powers of x, or None if it cannot express it."""
     x = Polynomial(x_shift)
-    curve, powers = scene.intercept + scene.slope * x, [term.power for term in design.terms]
+    curve = scene.intercept + scene.slope * x
     if 2 in powers:  # a straight line is held to the straight part
         curve += simulation.bend(x)
     by_power = dict(enumerate(curve.coef.tolist()))
-    if by_power[0] and not design.intercept:
+    if not powers or (by_power[0] and 0 not in powers):
         return None
     return np.array([by_power.get(power, 0.0) for power in powers])

@@ -1,6 +1,7 @@
 """A scene's data, problem and fit. Each is worked out when first needed, and may raise InputError."""
 
 from collections import Counter
+from contextlib import suppress
 
 import numpy as np
 
@@ -9,14 +10,16 @@ from lsq_core.common import Array, lazy
 from lsq_core.curves import CURVES
 from lsq_core.data.selection import Selected, Selection, select
 from lsq_core.data.simulation import Simulation
-from lsq_core.inference.comparison import nearest_equivalent
 from lsq_core.inference.diagnostics import Diagnostics, rows_to_show
-from lsq_core.problem import Model
+from lsq_core.inference.profiles import crossings
+from lsq_core.models.bound import Model
+from lsq_core.models.losses import LOSSES
 from lsq_ui.scene.models import MODELS
 from lsq_ui.scene.settings import Scene
 from lsq_ui.scene.source import Source
 from lsq_ui.study.memory import Results
 from lsq_ui.study.simulated import true_coefficients, true_values
+from lsq_ui.text.presentation import Presentation, presentation_of
 
 MAX_EDITABLE_ROWS = 500
 
@@ -34,8 +37,7 @@ class Study:
 
     @property
     def can_centre(self) -> bool:
-        """Only there does moving x leave the fitted curve as it was."""
-        return isinstance(self.model, lsq.Polynomial) and self.model.intercept
+        return self.model.can_centre
 
     @lazy
     def selection(self) -> Selection:
@@ -76,42 +78,37 @@ class Study:
         return lsq.Problem(self.selected.columns, x, "y", self.model, weights, errors)
 
     @lazy
-    def searched_problem(self) -> lsq.Problem:
-        """The problem that a start is for. Huber's threshold needs a fit, so it follows the absolute loss."""
-        problem = self.squares_problem
-        return problem if self.scene.loss == "squares" else problem.with_loss(lsq.Absolute())
+    def _posed_problem(self) -> lsq.Problem:
+        return self.squares_problem.with_loss(LOSSES[self.scene.loss].suited_to(self._pilot_residuals))
+
+    def _pilot_residuals(self) -> Array:
+        """Those of the absolute loss's fit, from which another loss can take the data's scale."""
+        problem = self.squares_problem.with_loss(lsq.Absolute())
+        try:
+            pilot = self.results.get("pilot", lambda: lsq.fit(problem, self.initial))
+            return np.zeros(problem.n) if pilot.is_perfect else problem.residuals(pilot.values)
+        except lsq.InputError:  # the other loss may still have a minimum
+            residuals = problem.residuals(problem.solver.start_values(self.initial))
+            if not np.isfinite(residuals).all():
+                raise
+            return residuals
 
     @property
     def start(self) -> Array:
-        """As typed, or else searched for."""
-        return self.results.get("start", lambda: self.searched_problem.start_values(self.initial))
+        """As typed, or else one that leads to the fit."""
+        with suppress(lsq.InputError):
+            return np.array(self.initial) if self.initial else self.fit.values
+        return self._posed_problem.solver.start_values()
 
     @lazy
     def fit(self) -> lsq.Fit:
-        return self.results.get("fit", self._huber_fit if self.scene.loss == "huber" else self._first_fit)
-
-    def _first_fit(self) -> lsq.Fit:
-        return lsq.fit(self.searched_problem, self.initial)
-
-    def _huber_fit(self) -> lsq.Fit:
-        problem = self.searched_problem
-        try:
-            absolute = self._first_fit()
-            values, is_perfect = absolute.values, absolute.is_perfect
-        except lsq.InputError:  # Huber's loss may still have a minimum
-            values, is_perfect = self.start, False
-            if not np.isfinite(problem.ssq(values)):
-                raise
-        residuals = np.zeros(problem.n) if is_perfect else problem.residuals(values)
-        huber = problem.with_loss(lsq.Huber.suited_to(residuals))
-        try:
-            return lsq.fit(huber, self.initial)
-        except lsq.InputError:  # from a typed start, the absolute loss may be the better guide
-            return lsq.fit(huber, values)
+        return self.results.get("fit", lambda: lsq.fit(self._posed_problem, self.initial))
 
     @lazy
     def squares_fit(self) -> lsq.Fit | None:
-        """The least-squares fit beside a robust one. An outlier can leave the squares with no minimum."""
+        """The least-squares fit beside another loss's. An outlier can leave the squares with no minimum."""
+        if LOSSES[self.scene.loss].supports_inference:
+            return None
         try:
             return self.results.get("squares fit", lambda: lsq.fit(self.squares_problem, self.initial))
         except lsq.InputError:
@@ -126,9 +123,20 @@ class Study:
         return self.scene.initial if len(self.scene.initial) == self.squares_problem.p else None
 
     @property
+    def presentation(self) -> Presentation:
+        return presentation_of(self.problem)
+
+    @property
     def fit_name(self) -> str:
-        """A typed start leads to the nearest minimum, which need not be the best."""
-        return "Fit from your start" if self.initial and not self.squares_problem.design else "Best fit"
+        return self.presentation.typed_fit_name if self.initial else "Best fit"
+
+    def intervals(self, level: float) -> dict[str, Array]:
+        """By method, the low and high end for each parameter. Methods that must agree are given once."""
+        ends = {
+            "profile": self.results.get(("crossings", level), lambda: crossings(self.fit, level)),
+            "Wald": self.fit.statistics.wald(level),
+        }
+        return {method: ends[method] for method in self.presentation.interval_methods}
 
     @lazy
     def diagnostics(self) -> Diagnostics:
@@ -170,15 +178,10 @@ class Study:
     @lazy
     def truth(self) -> Array | None:
         """The true parameters, where the model can express the true curve."""
-        scene, design = self.scene, self.squares_problem.design
-        if not (self.simulation and self.is_plain_simulation):
+        scene, bound = self.scene, self.squares_problem.bound
+        if not (self.simulation and self.is_plain_simulation) or self.squares_problem.origin:
             return None
-        if design is None:
-            if scene.model != scene.truth or self.problem.origin:
-                return None
-            return nearest_equivalent(
-                np.array(true_values(scene), dtype=float), self.fit.values, self.problem
-            )
         if scene.truth in CURVES:
-            return None
-        return true_coefficients(scene, self.simulation, design, self.selected.x_shift)
+            values = np.array(true_values(scene), dtype=float)
+            return bound.nearest_equivalent(values, self.fit.values) if scene.model == scene.truth else None
+        return true_coefficients(scene, self.simulation, bound.powers, self.selected.x_shift)

@@ -6,8 +6,10 @@ import orjson
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from lsq_ui.text.equations import baselines, equation, height_name
+from lsq_core.inference.anova import anova_rows, f_test
+from lsq_ui.text.equations import equation
 from lsq_ui.text.numbers import count, digits_to_differ, duration, number, p_value
+from lsq_ui.text.presentation import presentation_of
 
 
 def edits_json(**edits: Any) -> str:
@@ -26,9 +28,10 @@ _templates = Environment(
 _templates.filters.update(number=number, p_value=p_value, count=count, duration=duration)
 _templates.globals.update(
     edits=edits_json,
-    baselines=baselines,
     equation=equation,
-    height_name=height_name,
+    f_test=f_test,
+    anova_rows=anova_rows,
+    presentation_of=presentation_of,
     digits_to_differ=digits_to_differ,
     zip=zip,
 )

@@ -5,7 +5,7 @@ import re
 import lsq_core as lsq
 from lsq_core.common import Array
 from lsq_ui.study.study import Study
-from lsq_ui.text.equations import equation, equation_digits, height_name
+from lsq_ui.text.equations import equation, equation_digits
 from lsq_ui.text.numbers import number
 from lsq_ui.views.step import Reading
 
@@ -22,7 +22,7 @@ def short_equation(fit: lsq.Fit, values: Array) -> str:
 
 def reading(study: Study, role: str, label: str, values: Array, ssq: float) -> Reading:
     return Reading(
-        role, label, short_equation(study.fit, values), f"{height_name(study.problem)} {number(ssq, 6)}"
+        role, label, short_equation(study.fit, values), f"{study.problem.height_name} {number(ssq, 6)}"
     )
 
 
@@ -33,6 +33,8 @@ def side_reading(label: str, fit: lsq.Fit | None) -> Reading:
 
 def fit_readings(study: Study) -> list[Reading]:
     fit = study.fit
-    label = "Exact" if fit.problem.is_quadratic else study.fit_name
+    label = study.presentation.readout_name or study.fit_name
     best = reading(study, "fit", label, fit.values, fit.ssq)
-    return [best] if fit.problem.is_squares else [best, side_reading("Least squares", study.squares_fit)]
+    if fit.problem.loss.supports_inference:
+        return [best]
+    return [best, side_reading("Least squares", study.squares_fit)]

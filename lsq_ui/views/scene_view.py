@@ -46,6 +46,6 @@ def _ways_out(context: Context) -> dict[str, str]:
     if scene.initial:
         ways["Automatic start"] = edits_json(initial="auto")
     with suppress(InputError):
-        if scene.loss != "squares" and context.study.squares_fit:
+        if context.study.squares_fit:
             ways["Use squares"] = edits_json(loss="squares")
     return ways

@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 
-from lsq_core import Formula, InputError
+from lsq_core import InputError
 from lsq_core.curves import CURVES
 from lsq_ui.scene.examples import EXAMPLES
 from lsq_ui.scene.models import MODELS
@@ -127,7 +127,7 @@ def model_controls(context: Context) -> Sections:
         study = context.study
         if study.is_editable:
             folded.append(buttons("why-squares", button("Add an outlier", add_outlier="")))
-        if isinstance(study.model, Formula):
+        if not study.squares_problem.solver.has_one_basin:
             (shown if "initial" in shaping else folded).append(_start_boxes(study))
             if study.initial:  # never folded away, since it decides the result
                 shown.append(buttons("automatic-start", button("Automatic start", initial="auto")))

@@ -93,3 +93,11 @@ def test_exponentials_far_from_zero_measure_x_from_the_first(model, first, step,
 def test_x_keeps_its_zero_where_it_can_or_must(model):
     x = np.arange(1980.0, 2020)
     assert problem_of(model, x, np.exp(0.08 * (x - 1980)) + 0.3 * np.cos(x**2)).origin == 0
+
+
+@pytest.mark.parametrize("loss", [lsq.Absolute(), lsq.Huber(1)])
+def test_a_curve_that_narrows_onto_the_last_row_is_no_fit(loss):
+    y = [100, 69, 49, 38, 31, 27, 24, 22, 21, 380]
+    assert lsq.fit(problem_of("decay", np.arange(10), y, loss=loss)).params["k"] == pytest.approx(
+        0.5, abs=0.03
+    )

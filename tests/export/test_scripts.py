@@ -10,9 +10,11 @@ import numpy as np
 import pytest
 
 from lsq_core.inference.profiles import crossings
+from lsq_core.models.losses import LOSSES
 from lsq_ui.export.script_data import MAX_WRITTEN_ROWS
 from lsq_ui.export.sheets import DATA_FILE
 from lsq_ui.views.searches import grid
+from tests.parts import Cauchy
 
 RESULTS = (
     "y",
@@ -106,6 +108,7 @@ SCENES = {
     "huber in calendar years": BY_YEAR | {"loss": "huber", "degree": 3},
     "huber": DOSES | {"loss": "huber", "weight": "sd"},
     "huber curve": {"data": "yeast", "loss": "huber"},
+    "a loss with no template": {"data": "yeast", "loss": "cauchy"},
 }
 # The optimizer is meant to be trapped, or stalls in a thin valley or on a corner.
 NOT_REACHED = {
@@ -117,6 +120,11 @@ NOT_REACHED = {
     "calendar years",
     "calendar years, no intercept",
 }
+
+
+@pytest.fixture(autouse=True)
+def new_loss(monkeypatch):
+    monkeypatch.setitem(LOSSES, "cauchy", Cauchy)
 
 
 @pytest.fixture(scope="module")
@@ -156,7 +164,7 @@ def run_scripts(page, languages, folder, data_file=None):
 def check_against_page(page, runs, optimizer_arrives=True):
     context = page.context
     fit, cells, level = context.study.fit, grid.search(context), context.scene.level / 100
-    rounding = 1e-22 * fit.y_squares
+    rounding = 1e-22 * fit.problem.y_squares
 
     for place, ended in runs:
         assert ended.returncode == 0, ended.stderr
@@ -170,18 +178,20 @@ def check_against_page(page, runs, optimizer_arrives=True):
             )
 
         check("y", fit.problem.y, 1e-10, 1e-12)
-        check("estimate", fit.values, 1e-9 if fit.problem.is_quadratic else 1e-6, 1e-10)
+        check("estimate", fit.values, 1e-9 if fit.problem.solver.is_exact else 1e-6, 1e-10)
         check("lowest", fit.ssq, 1e-7, rounding)
         check("best_cell", cells.values[list(cells.over)], 1e-12, 1e-14)
         check("heights", cells.surface if place.name == "r" else cells.surface.T, 1e-5, rounding)
         if optimizer_arrives:
-            assert fit.problem.ssq(found["stopped"]) <= fit.ssq * 1.001 + 1e-10 * fit.y_squares, place.name
-        if not fit.problem.is_squares:
+            assert fit.problem.ssq(found["stopped"]) <= fit.ssq * 1.001 + 1e-10 * fit.problem.y_squares, (
+                place.name
+            )
+        if not fit.problem.loss.sums_squares:
             assert "std_error" not in found
             continue
-        check("std_error", fit.errors, 1e-6, 1e-12)
-        check("low", fit.wald(level)[:, 0], 1e-6, 1e-10)
-        check("high", fit.wald(level)[:, 1], 1e-6, 1e-10)
+        check("std_error", fit.statistics.std_errors, 1e-6, 1e-12)
+        check("low", fit.statistics.wald(level)[:, 0], 1e-6, 1e-10)
+        check("high", fit.statistics.wald(level)[:, 1], 1e-6, 1e-10)
         if context.scene.step == "uncertainty":
             check("profile", crossings(fit, level), 1e-6)
 

@@ -33,7 +33,10 @@ def test_coefficients_of_a_line(open_page):
     (header, *rows), fit = page.sheet("coefficients"), page.context.study.fit
     assert header == ["parameter", "estimate", "std_error", "t", "p", "low_90", "high_90"]
     assert np.array_equal(
-        numbers(rows, 1), np.column_stack([fit.values, fit.errors, fit.t_tests, fit.wald(0.9)])
+        numbers(rows, 1),
+        np.column_stack(
+            [fit.values, fit.statistics.std_errors, fit.statistics.t_tests, fit.statistics.wald(0.9)]
+        ),
     )
 
 
@@ -41,7 +44,7 @@ def test_a_curve_has_both_kinds_of_interval(open_page):
     page = open_page(data="yeast")
     (header, *rows), fit = page.sheet("coefficients"), page.context.study.fit
     assert header[5:] == ["profile_low_95", "profile_high_95", "wald_low_95", "wald_high_95"]
-    np.testing.assert_allclose(numbers(rows, 5), np.hstack([crossings(fit), fit.wald(0.95)]))
+    np.testing.assert_allclose(numbers(rows, 5), np.hstack([crossings(fit), fit.statistics.wald(0.95)]))
 
 
 @pytest.mark.parametrize("loss", ["absolute", "huber"])

@@ -11,8 +11,8 @@ from lsq_ui.scene.links import read_link
 from lsq_ui.scene.settings import MAX_PINS, STEP_LABELS
 from lsq_ui.scene.tours import Tours
 
-NO_SQUARES_FIT = [100, 69, 49, 380, 31, 27, 24, 22, 21, 21]
-NEAR = [80, 0.5, 20]  # from here the squares slide towards a straight line, and never settle
+NO_SQUARES_FIT = [100, 69, 49, 38, 31, 27, 24, 22, 21, 380]  # the squares fall for ever towards a needle
+NEAR = [80, 0.5, 20]
 
 
 def table(ys, first=0):
@@ -47,14 +47,14 @@ def test_a_robust_fit_stands_where_least_squares_has_none(tab, loss):
 
 
 def test_the_fit_without_a_row_stands_where_the_fit_with_it_fails(tab):
-    tab.upload(table(NO_SQUARES_FIT)).edit(model="decay", initial=NEAR, step="check", row=3, toggle_row=3)
+    tab.upload(table(NO_SQUARES_FIT)).edit(model="decay", initial=NEAR, step="check", row=9, toggle_row=9)
     assert "With all rows no minimum found" in tab.text
     assert "Put it back" in tab.text
     assert "qq" in tab.plots
 
 
 def test_a_row_left_out_can_be_put_back_from_every_step(tab):
-    tab.upload(table([1, 3, 5, 70, 9, 11])).edit(step="check", row=3, toggle_row=3)
+    tab.upload(table([1, 3, 5, 70, 9, 11])).edit(step="check", row=9, toggle_row=9)
     assert "y = 1.000 + 2.000 x" in tab.text
     assert "Put it back" in tab.text
     for model in ("line", "polynomial"):  # the second has too few rows

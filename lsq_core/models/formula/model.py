@@ -69,6 +69,9 @@ class Formula(Model):
         shift = f"{'-' if origin > 0 else '+'} {repr(abs(origin)).removesuffix('.0')}"
         return Formula(self.source("text", {name: f"({name} {shift})" for name in self.predictors}))
 
+    def describe(self) -> str:
+        return f": y = {self.text}"
+
     def bind(self, predictors: Sequence[Column], y: Array, weights: Array | None) -> "BoundFormula":
         self.check_predictors(predictors)
         return BoundFormula(self)
@@ -137,6 +140,7 @@ class Formula(Model):
 class BoundFormula(BoundModel):
     def __init__(self, formula: Formula) -> None:
         self.formula, self.names, self.program = formula, formula.parameters, formula.program
+        self.text = formula.text
         self.linear_parameters, self.has_kinks = linear_parameters(formula.tree), has_kinks(formula.tree)
 
     def predict(self, values: Array, x: Sequence[Array]) -> Array:

@@ -34,6 +34,14 @@ class Polynomial(Model):
         if self.degree not in range(1, MAX_DEGREE + 1):
             raise InputError(f"A polynomial's degree must be a whole number from 1 to {MAX_DEGREE}.")
 
+    @property
+    def can_centre(self) -> bool:
+        return self.intercept
+
+    def describe(self) -> str:
+        degree = f" of degree {self.degree}" if self.degree > 1 else ""
+        return degree if self.intercept else f"{degree}, with no intercept"
+
     def bind(self, predictors: Sequence[Column], y: Array, weights: Array | None) -> BoundDesign:
         return BoundDesign(Design(int(self.degree), self.intercept, predictors), predictors, y, weights)
 

@@ -18,6 +18,7 @@ class BoundDesign(BoundModel):
     def __init__(self, design: Design, predictors: Sequence[Column], y: Array, weights: Array | None) -> None:
         self.design, self._predictors, self._y, self._weights = design, predictors, y, weights
         self.names, self.program, self.is_line = design.names, design.program, design.is_line
+        self.powers = [term.power for term in design.terms]
         self.is_through_zero = not design.intercept
         self.linear_parameters = tuple(range(len(self.names)))
 

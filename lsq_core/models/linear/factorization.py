@@ -66,9 +66,12 @@ def zero_if_rounding(
     values: Array, covariance_factor: Array, column_lengths: Array, y_length: float
 ) -> Array:
     """Exactly 0 for a coefficient that the rounding of y could explain, and that the curve does not need."""
-    sizes = np.abs(values)
-    is_rounding = sizes <= EPSILON * y_length * np.hypot.reduce(np.abs(covariance_factor), axis=1)
-    return np.where(is_rounding & (sizes * column_lengths <= _NEGLIGIBLE_TERM * y_length), 0.0, values)
+    is_negligible = np.abs(values) * column_lengths <= _NEGLIGIBLE_TERM * y_length
+    return np.where(could_be_rounding(values, covariance_factor, y_length) & is_negligible, 0.0, values)
+
+
+def could_be_rounding(values: Array, covariance_factor: Array, y_length: float) -> np.ndarray:
+    return np.abs(values) <= EPSILON * y_length * np.hypot.reduce(np.abs(covariance_factor), axis=1)
 
 
 def _triangle(design: Design, x: Sequence[Array], y: Array, weights: Array | None) -> Array:

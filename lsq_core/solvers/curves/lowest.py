@@ -7,12 +7,15 @@ import numpy as np
 
 from lsq_core.common import Array
 from lsq_core.errors import InputError
+from lsq_core.solvers.curves.refusals import not_converged
 from lsq_core.solvers.solver import Solution
 from lsq_core.solvers.starts import Starts, starts_despite_outliers
 from lsq_core.solvers.surface import Surface
 
 _CONTENDING = 1.05  # a start this little higher than another may yet end lower
 _STILL_A_FIT = 3  # times the misfit of a curve that runs off
+_LOOSE = 100  # a standard error, beside its parameter
+_LEVER = 1 - 1e-4
 
 
 def lowest_minimum(surface: Surface, starts: Starts, descend_from: Callable[[Array], Solution]) -> Solution:
@@ -21,9 +24,16 @@ def lowest_minimum(surface: Surface, starts: Starts, descend_from: Callable[[Arr
     The next basin is then taken, unless it fits far worse: then the refusal stands, since the data ask for
     a curve that the model cannot draw.
     """
+
+    def determined_from(start: Array) -> Solution:
+        minimum = descend_from(surface.plainest(start))
+        if _is_needle(surface, minimum):
+            raise not_converged(surface, minimum.values)
+        return minimum
+
     first, others = starts.values[0], Starts(starts.values[1:], starts.heights[1:])
     try:
-        minima = [descend_from(surface.plainest(first))]
+        minima = [determined_from(first)]
         ceiling, refusal = starts.lowest * _CONTENDING, None
     except InputError as error:
         minima, ceiling, refusal = [], np.inf, error
@@ -33,13 +43,24 @@ def lowest_minimum(surface: Surface, starts: Starts, descend_from: Callable[[Arr
             break
         if _misfit(surface, start) <= _STILL_A_FIT * _misfit(surface, first):
             with suppress(InputError):
-                minima.append(descend_from(surface.plainest(start)))
+                minima.append(determined_from(start))
                 ceiling = min(ceiling, height * _CONTENDING)
     if refusal and not minima:
         raise refusal
     lowest = min(minima, key=lambda minimum: minimum.height)
     plain = surface.plainest(lowest.values)
     return lowest if np.array_equal(plain, lowest.values) else descend_from(plain)
+
+
+def _is_needle(surface: Surface, minimum: Solution) -> bool:
+    """A descent slows to a halt on its way to a needle: one row has the curve to itself, in any shape."""
+    values, height, factor = minimum
+    scatter = np.sqrt(surface.loss.squared_scatter(height, surface.n) / surface.n)
+    is_loose = scatter * np.linalg.norm(factor, axis=1) > _LOOSE * np.abs(values)
+    if not is_loose[surface.parameters.other_than(surface.linear_parameters)].any():
+        return False
+    leverage = np.square(factor.T @ surface.linearize(values)[1]).sum(axis=0)
+    return bool(leverage.max() > _LEVER)
 
 
 def _misfit(surface: Surface, values: Array) -> float:

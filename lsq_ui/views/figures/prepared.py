@@ -22,7 +22,7 @@ def prepare(scatter: Scatter, surface: Surface) -> dict[str, Any]:
         "floor": grid.floor,
         "best": face.best,
         "is_thinned": face.rise.size < grid.rise.size,
-        "program": problem.program,
+        "program": problem.bound.program,
         "along": pack(scatter.along) if study.has_curve else None,
         # With one x the data plot's own markers hold these already.
         "predictors": None if study.has_curve else [pack(x[shown]) for x in problem.x],
@@ -33,18 +33,17 @@ def prepare(scatter: Scatter, surface: Surface) -> dict[str, Any]:
         prepared["rises"] = pack(np.minimum(face.rise - surface.lowest, FLOAT32_LIMIT), "f4")
         prepared["lowest"] = surface.lowest
         if len(shown) == problem.n:
-            prepared["loss"] = {"name": type(problem.loss).__name__, **vars(problem.loss)}
+            prepared["cost"] = problem.loss.cost_program
             prepared["root_weights"] = None if problem.root_weights is None else pack(problem.root_weights)
     if grid.refitted is None and len(over) <= 2:
         anchor = study.fit.values
-        to_working = problem.design.to_working if problem.design else np.eye(problem.p)
-        follow = grid.bowl.working_follow if grid.bowl else to_working[:, over]
+        follow = grid.bowl.working_follow if grid.bowl else problem.bound.to_working[:, over]
         prepared["centre"] = anchor[over].tolist()
-        prepared["plane"] = {"anchor": problem.working(anchor).tolist(), "follow": follow.tolist()}
+        prepared["plane"] = {"anchor": problem.bound.working(anchor).tolist(), "follow": follow.tolist()}
     else:
-        cells, anchor = face.cells(), problem.working(study.fit.values)
+        cells, anchor = face.cells(), problem.bound.working(study.fit.values)
         # Offsets from the fit keep their digits in single precision.
-        offsets = np.clip(problem.working(cells) - anchor, -FLOAT32_LIMIT, FLOAT32_LIMIT)
+        offsets = np.clip(problem.bound.working(cells) - anchor, -FLOAT32_LIMIT, FLOAT32_LIMIT)
         prepared["table"] = {"anchor": anchor.tolist(), "offsets": pack(offsets, "f4")}
         prepared["further"] = [pack(cells[:, k]) for k in over[2:]]
     return prepared

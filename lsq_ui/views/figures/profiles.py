@@ -7,7 +7,6 @@ import numpy as np
 import lsq_core as lsq
 from lsq_core.common import Array, Range
 from lsq_core.inference.profiles import profile
-from lsq_ui.text.equations import height_name
 from lsq_ui.text.numbers import number
 from lsq_ui.views.context import Context
 from lsq_ui.views.figures.description import Axis, Figure, Trace, line, markers, raster, spot
@@ -16,13 +15,11 @@ from lsq_ui.views.figures.surface import MOST_SHOWN
 MOST_PROFILES = 11
 _CLOUD_ROWS = 72
 _MOST_MARKERS = 600
-_BOWL_POINTS = 61
-_REFITTED_POINTS = 31  # each costs a fit
 _SMALL_DEPTH = 1e-5  # of the lowest height
 
 
 def profile_figure(problem: lsq.Problem, k: int, x: Range, y: Range, traces: list[Trace], alt: str) -> Figure:
-    name, height = problem.names[k], height_name(problem)
+    name, height = problem.names[k], problem.height_name
     axes = Axis(name, x), Axis(height, y)
     return Figure(f"profile-{k}", f"Profile of {name}", f"{height} against {name}. {alt}", *axes, traces)
 
@@ -30,8 +27,7 @@ def profile_figure(problem: lsq.Problem, k: int, x: Range, y: Range, traces: lis
 def refitted_profile(context: Context, k: int, span: Range, top: float) -> Trace:
     """The SSQ along one parameter with all the others re-fitted."""
     fit = context.study.fit
-    count = _BOWL_POINTS if fit.problem.is_quadratic else _REFITTED_POINTS
-    values = np.linspace(*span, count)
+    values = np.linspace(*span, context.study.presentation.profile_points)
     heights = context.study.results.get(("profile", k, span), lambda: profile(fit, k, values))
     return line(values, np.minimum(heights, top + 5 * (top - fit.ssq)), "underside", width=2.5, hover=True)
 

@@ -60,9 +60,7 @@ class Scatter:
         wanted = [padded(*x_extent), padded(*y_extent, share=0.1)]
         x_range, y_range = context.frame("scatter", wanted)
         self.x_axis, self.y_axis = Axis(x_title, x_range), Axis(selected.y.label, y_range)
-        is_straight = (
-            isinstance(study.model, lsq.Line) and study.scene.truth == "line" and not study.scene.bend
-        )
+        is_straight = study.scene.model == "line" and study.scene.truth == "line" and not study.scene.bend
         self.along = np.linspace(*x_range, 2 if is_straight else _CURVE_POINTS)
         if not study.has_curve:
             self.under.append(line(x_range, x_range, "fit", "Observed = fitted"))
@@ -87,7 +85,7 @@ class Scatter:
     def add_fit(self) -> "Scatter":
         """The best fit, and beside a robust one the least-squares fit."""
         study = self.study
-        if not study.problem.is_squares and study.squares_fit:
+        if study.squares_fit:
             self.add_curve(study.squares_fit.values, "other", "Least squares")
         self.add_curve(study.fit.values, "fit", study.fit_name)
         return self

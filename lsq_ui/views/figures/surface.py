@@ -8,7 +8,6 @@ import numpy as np
 
 import lsq_core as lsq
 from lsq_core.common import Array
-from lsq_ui.text.equations import height_name
 from lsq_ui.text.numbers import digits_to_differ, number
 from lsq_ui.views.context import Context
 from lsq_ui.views.figures.description import SHADES, Axis, Figure, Trace, line, markers, pieces, raster, spot
@@ -34,14 +33,14 @@ class Surface:
         self.context, self.grid = context, grid
         self.face = grid.face(MOST_SHOWN if grid.rise.ndim > 1 else _MOST_ON_CURVE)
         self.problem, self.shown = grid.problem, list(grid.over[:2])
-        self.height = height_name(self.problem)
+        self.height = self.problem.height_name
         self.title = title or f"{self.height} surface"
         rise = self.face.rise
         self.lowest = float(grid.rise.flat[grid.best])
         # Where a curve blows up, a few cells would otherwise take the whole scale.
         self.highest = float(np.fmax.reduce(rise, axis=None))
         self.power = _BOWL_POWER
-        if self.problem.design is None and np.isfinite(self.highest):
+        if not self.problem.solver.has_one_basin and np.isfinite(self.highest):
             middle, self.highest = np.quantile(rise[np.isfinite(rise)], [0.5, _TOP_QUANTILE]).tolist()
             if self.lowest < middle < self.highest:  # shallow basins on a plateau need a gentler one
                 share = (middle - self.lowest) / (self.highest - self.lowest)
@@ -91,12 +90,12 @@ class Surface:
         study = self.context.study
         if study.truth is not None:
             self.mark(study.truth, "truth", "Truth")
-        if not self.problem.is_squares and study.squares_fit:
+        if study.squares_fit:
             self.mark(study.squares_fit.values, "other", "Least squares")
         self.mark(
             study.fit.values,
             "fit",
-            "Exact minimum" if self.problem.is_quadratic else "Minimum",
+            study.presentation.minimum_name,
             study.fit.ssq,
         )
 

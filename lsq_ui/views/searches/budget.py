@@ -5,7 +5,6 @@ from collections.abc import Sequence
 
 import lsq_core as lsq
 from lsq_core.common import Range
-from lsq_core.search.grid import evaluations
 from lsq_ui.views.context import Context
 
 # Model evaluations that a surface may take before a coarser one is shown first.
@@ -15,14 +14,12 @@ _BACKDROP_EVALUATIONS = 1e8
 # Points a side.
 _FEWEST_POINTS = 4
 _CURVE_POINTS = 400
-_BOWL_POINTS = 160
-_SURFACE_POINTS = 100
 
 
 def cost(context: Context, points: int, over: Sequence[int], others: str) -> int:
     """The model evaluations in a grid of `points` a side over these parameters."""
     problem = context.study.problem
-    return evaluations(problem, points ** len(over), others == "refit" and len(over) < problem.p)
+    return problem.solver.evaluations(points ** len(over), others == "refit" and len(over) < problem.p)
 
 
 def affordable(context: Context, points: int, over: Sequence[int], others: str, budget: float) -> int:
@@ -55,9 +52,6 @@ def timely_grid(
 def backdrop(context: Context, window: Sequence[Range], others: str | None = None) -> lsq.Grid:
     """A surface to draw other things on, where the resolution is no one's choice."""
     others = others or context.scene.others
-    if len(context.pair) == 1:
-        wanted = _CURVE_POINTS
-    else:
-        wanted = _BOWL_POINTS if context.study.problem.is_quadratic else _SURFACE_POINTS
+    wanted = _CURVE_POINTS if len(context.pair) == 1 else context.study.presentation.backdrop_points
     points = affordable(context, wanted, context.pair, others, _BACKDROP_EVALUATIONS)
     return timely_grid(context, window, points, context.pair, others)

@@ -7,7 +7,8 @@ from itertools import chain
 import lsq_core as lsq
 from lsq_core.common import Range
 from lsq_core.search import windows
-from lsq_core.search.grid import MAX_CELLS, MAX_EVALUATIONS
+from lsq_core.search.grid import MAX_CELLS
+from lsq_core.solvers.solver import MAX_EVALUATIONS
 from lsq_ui.scene.settings import Scene, lapsing_defaults
 from lsq_ui.views.context import Context
 from lsq_ui.views.searches.budget import affordable, cost, timely_grid

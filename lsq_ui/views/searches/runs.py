@@ -7,17 +7,14 @@ from typing import Any
 import numpy as np
 
 import lsq_core as lsq
+from lsq_core.common import HIGHEST
 from lsq_core.search import windows
 from lsq_core.search.optimizers import METHODS, safe_step_size
-from lsq_core.common import HIGHEST
 from lsq_ui.views.context import Context
 
 _SHARES_OF_THE_WAY = tuple(0.5**halvings for halvings in range(12))
+_FEWEST_ITERATIONS = 20  # in a drag
 _START_IN_WINDOW = 0.2  # of the way along each range
-# Iterations that take a millisecond or two. On a bowl they read no rows, and are for one parameter.
-_ITERATIONS_OVER_ROWS = 25
-_DESCENT_ITERATIONS_ON_BOWL = 1_200
-_OTHER_ITERATIONS_ON_BOWL = 260
 
 
 def start(context: Context) -> tuple[float, ...]:
@@ -25,7 +22,7 @@ def start(context: Context) -> tuple[float, ...]:
     fit, given = context.study.fit, context.scene.start
     if len(given) == fit.problem.p:
         return given
-    if fit.problem.design:
+    if fit.problem.solver.has_one_basin:
         return (0.0,) * fit.problem.p
     far = fit.values.copy()
     for k, (low, high) in zip(context.pair, windows.guessing_window(fit, context.pair), strict=True):
@@ -52,25 +49,20 @@ def chosen_methods(context: Context) -> list[str]:
     return chosen or ["bfgs"]
 
 
-def _iterations_in_a_frame(problem: lsq.Problem, method: str) -> int:
-    if not problem.is_quadratic:
-        return _ITERATIONS_OVER_ROWS
-    if method == "gradient-descent":
-        return _DESCENT_ITERATIONS_ON_BOWL // problem.p
-    return _OTHER_ITERATIONS_ON_BOWL // problem.p
-
-
 def _run(context: Context, method: str, leaving: tuple[float, ...]) -> lsq.Run:
     """In a drag, a long run is shown as far as it has come."""
     scene, study = context.scene, context.study
     options: dict[str, Any] = {}
-    if method == "brent":
+    if METHODS[method].takes_interval:
         options["interval"] = scene.interval
     if method == "gradient-descent":
         options["step_size"] = step_size(context)
     run = partial(lsq.optimize, study.problem, method, leaving, best=study.fit, **options)
     key = "run", method, leaving, scene.iterations, *options.values()
-    affordable = _iterations_in_a_frame(study.problem, method)
+    plain_steps, other_steps = study.presentation.frame_iterations
+    affordable = max(
+        (plain_steps if method == "gradient-descent" else other_steps) // study.problem.p, _FEWEST_ITERATIONS
+    )
     if context.moving and affordable < scene.iterations and key not in study.results:
         begun = run(max_iterations=affordable)
         return replace(begun, status="unfinished") if begun.status == "limit" else begun

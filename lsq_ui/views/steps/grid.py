@@ -12,7 +12,6 @@ from lsq_core.search.grid import MAX_AXES, MAX_CELLS
 from lsq_ui.scene.changes import changed
 from lsq_ui.scene.kinds import Numbers
 from lsq_ui.scene.settings import MAX_PASSES, Scene
-from lsq_ui.text.equations import height_name
 from lsq_ui.text.markup import render
 from lsq_ui.text.numbers import count, number
 from lsq_ui.views.context import Context
@@ -70,10 +69,10 @@ def _notice(context: Context, grid: lsq.Grid, standing: str) -> str:
     study, problem = context.study, grid.problem
     text = f"The best of {count(grid.rise.size, 'cell')} is "
     gap = 0 if standing == "exact" else max(grid.ssq - study.fit.ssq, 0)
-    text += f"{number(gap, 2)} above the fit’s {height_name(problem)}." if gap else "as low as the fit."
+    text += f"{number(gap, 2)} above the fit’s {problem.height_name}." if gap else "as low as the fit."
     if gap > study.fit.ssq > 0 and problem.p > 2 and study.can_centre and not study.selection.centre:
         return f"{text} The valley is thinner than the cells; centring x often widens it."
-    if grid.bowl and len(grid.over) == 2 and problem.is_line:
+    if grid.bowl and len(grid.over) == 2 and problem.bound.is_line:
         tilt = float(np.prod(grid.bowl.factor[0]) / np.prod(np.linalg.norm(grid.bowl.factor, axis=0)))
         if abs(tilt) > _VISIBLE_TILT:
             return (

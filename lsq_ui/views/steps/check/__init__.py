@@ -36,7 +36,7 @@ def _anscombe_plots() -> list[Figure]:
     for index in range(1, 5):
         problem = lsq.Problem(datasets.anscombe(index))
         fit, ends = lsq.fit(problem), np.array([2.0, 20.0])
-        title = f"{index}: {equation(problem, fit.values, 3)}, R² {number(fit.r_squared, 2)}"
+        title = f"{index}: {equation(problem, fit.values, 3)}, R² {number(fit.statistics.r_squared, 2)}"
         traces = [line(ends, fit.predict(ends), "fit"), markers(problem.x[0], problem.y, "data", size=8)]
         alt = f"Anscombe’s set {title}."
         figures.append(
@@ -134,7 +134,7 @@ def show(context: Context) -> View:
 
 def controls(context: Context) -> list[Control]:
     scene, fit = context.scene, context.study.fit
-    has_influence = fit.problem.is_squares and not fit.is_perfect
+    has_influence = fit.problem.loss.supports_inference and not fit.is_perfect
     worst = button("Select the most influential row", disabled=not has_influence, select_worst="")
     pin = button("Pin this fit", disabled=pin_of(scene) in scene.pins, pin="")
     return [

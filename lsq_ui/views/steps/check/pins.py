@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 import lsq_core as lsq
-from lsq_core.fitting import AnovaRow
 from lsq_core.inference import comparison
+from lsq_core.inference.anova import AnovaRow
 from lsq_core.solvers.rounding import is_lower
 from lsq_ui.scene.kinds import Choice, PointEdits
 from lsq_ui.scene.links import read_link, write_link

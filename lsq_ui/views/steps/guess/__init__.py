@@ -9,7 +9,6 @@ import numpy as np
 from lsq_core.search import windows
 from lsq_core.search.grid import at_points
 from lsq_ui.scene.changes import changed
-from lsq_ui.text.equations import height_name
 from lsq_ui.text.markup import render
 from lsq_ui.text.numbers import number
 from lsq_ui.views.context import Context
@@ -40,7 +39,7 @@ _SCORES_SHOWN = 12
 
 
 def _notice(context: Context, ssq: float, lowest: float) -> str:
-    fit, height = context.study.fit, height_name(context.study.problem)
+    fit, height = context.study.fit, context.study.problem.height_name
     if not context.scene.reveal:
         return f"Each guess is one point on the surface. The best so far has {height} {number(lowest, 6)}."
     if not math.isfinite(ssq):
@@ -57,15 +56,19 @@ def _try_this(context: Context) -> str:
     study = context.study
     if context.scene.reveal and study.is_editable and context.scene.tool == "move":
         return "Drag a data point far out, and see how far the fit follows."
-    if study.problem.is_line:
+    if study.problem.bound.is_line:
         return "Drag the line, or press anywhere on the surface. Make the total small."
     return "Press anywhere on the surface, or move the sliders. Make the total small."
 
 
 def _residual_style(context: Context) -> str:
-    """Squares would misstate any other loss."""
     style = context.scene.residuals
-    return "sticks" if style == "squares" and not context.study.problem.is_squares else style
+    return "sticks" if style in _unsuited_styles(context) else style
+
+
+def _unsuited_styles(context: Context) -> tuple[str, ...]:
+    """Squares would misstate any other loss."""
+    return () if context.study.problem.loss.sums_squares else ("squares",)
 
 
 def _hide_answer(data: Figure, surface: Figure, has_curve: bool) -> None:
@@ -106,7 +109,7 @@ def show(context: Context) -> View:
         "lowest": lowest,
         "full_bar": _BAR_HEADROOM * float(np.fmax(heights[0], lowest)),
         "residuals": _residual_style(context),
-        "handles": study.problem.is_line,
+        "handles": study.problem.bound.is_line,
         "tool": scene.tool if study.is_editable else None,
         "steps": [step for _, _, step in map(track_over, surface_ranges(context))],
         "wording": _wording(context),
@@ -140,7 +143,7 @@ def show(context: Context) -> View:
 def _wording(context: Context) -> list[str]:
     """The text around the guess's numbers, for the readout during a drag."""
     problem, names = context.study.problem, [context.study.problem.names[k] for k in context.pair]
-    if problem.is_line:
+    if problem.bound.is_line:
         x, y = problem.predictors[0].name, problem.response.name
         return [f"{y} = ", " + ", f" {x}"] if context.pair == [0, 1] else [f"{y} = ", f" {x}"]
     first, *later = names
@@ -155,7 +158,7 @@ def controls(context: Context) -> list[Control]:
         if scene.reveal
         else button("Reveal", primary=True, reveal="yes")
     )
-    unsuited = () if study.problem.is_squares else ("squares",)
+    unsuited = _unsuited_styles(context)
     made = [
         *surface_controls(context),
         sliders(

@@ -62,9 +62,9 @@ def _try_this(context: Context, found: list[lsq.Run]) -> str:
         return "Change Brent’s interval, then play the search."
     # Only on a bowl must a long step diverge, and only a line's bowl does scaling make round.
     descends = any(run.method == "gradient-descent" and run.ssq_path[0] > study.fit.ssq for run in found)
-    if not (descends and study.problem.is_quadratic):
+    if not (descends and study.problem.solver.is_exact):
         return "Press on the surface to move the start, then play the race."
-    if study.can_centre and study.problem.is_line and context.scene.centre != "scale":
+    if study.can_centre and study.problem.bound.is_line and context.scene.centre != "scale":
         return "Raise the step size until gradient descent diverges; then Centre and scale."
     return "Raise the step size until gradient descent diverges."
 

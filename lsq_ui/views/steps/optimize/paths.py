@@ -9,7 +9,6 @@ import lsq_core as lsq
 from lsq_core.common import Array, Range
 from lsq_core.search import windows
 from lsq_core.search.optimizers import METHODS
-from lsq_ui.text.equations import height_name
 from lsq_ui.views.context import Context
 from lsq_ui.views.figures.description import LOOKS, Axis, Figure, line, markers, pack, padded
 from lsq_ui.views.figures.surface import Surface
@@ -44,7 +43,7 @@ def surface_ranges(context: Context, found: list[lsq.Run]) -> list[Range]:
         path = run.path[:_DIVERGING_STEPS_FRAMED] if run.status == "diverged" else run.path
         visited.append(path[:, pair])
     visited += [shape[:, pair] for run in found for shape in run.shapes[:_SHAPES_FRAMED]]
-    around = windows.first_window(fit, pair) if fit.problem.is_quadratic else grid.window(context)[:2]
+    around = windows.first_window(fit, pair) if fit.problem.solver.is_exact else grid.window(context)[:2]
     held = np.vstack([*visited, fit.values[pair]])
     wanted = [padded(column, near, share=0.1) for column, near in zip(held.T, around, strict=True)]
     if context.study.selection.centre and context.study.selection.scale:
@@ -65,7 +64,7 @@ def add_path(surface: Surface, run: lsq.Run) -> None:
 
 def _gaps(run: lsq.Run, best: lsq.Fit) -> Array:
     """log₁₀(SSQ − minimum), down to where rounding takes over."""
-    rounding = _ROUNDING_OF_MINIMUM * best.ssq + _ROUNDING_OF_Y * best.y_squares + _SMALLEST_GAP
+    rounding = _ROUNDING_OF_MINIMUM * best.ssq + _ROUNDING_OF_Y * best.problem.y_squares + _SMALLEST_GAP
     return np.log10(np.maximum(run.ssq_path - best.ssq, rounding))
 
 
@@ -82,7 +81,7 @@ def progress_figure(context: Context, found: list[lsq.Run]) -> Figure:
     longest = max(max(run.iterations for run in found), _FEWEST_ITERATIONS_FRAMED)
     wanted = [(-0.05, math.log10(longest + 1) + 0.15), padded(*(trace["y"] for trace in traces))]
     x_range, y_range = context.frame("progress", wanted)
-    title = f"{height_name(fit.problem)} − min"
+    title = f"{fit.problem.height_name} − min"
     alt = f"{title} by iteration. " + " ".join(f"{METHODS[run.method].label}: {run.reason}" for run in found)
     axes = Axis("iteration", x_range, "counts"), Axis(title, y_range, "powers")
     return Figure("progress", "Progress", alt, *axes, traces)
@@ -96,7 +95,7 @@ def replay_of(run: lsq.Run, surface: Surface, best: lsq.Fit) -> dict[str, Any]:
     arrays = {"iterations": drawn, "x": x, "y": y, "ssq": heights, "gaps": _gaps(run, best)[drawn]}
     replay: dict[str, Any] = {name: pack(values) for name, values in arrays.items()}
     replay |= {"method": run.method, "label": METHODS[run.method].label, "look": LOOKS[run.method]}
-    replay["working"] = pack(run.problem.working(path))
+    replay["working"] = pack(run.problem.bound.working(path))
     if run.shapes:
         corners = np.array([run.shapes[iteration] for iteration in drawn])
         x, y = surface.place(corners.reshape(-1, run.problem.p))

@@ -7,9 +7,8 @@ import numpy as np
 
 import lsq_core as lsq
 from lsq_core.search import windows
-from lsq_core.solvers.nonlinear import gauss_newton_steps
+from lsq_core.search.textbook import gauss_newton_steps
 from lsq_ui.study.study import Study
-from lsq_ui.text.equations import height_name
 from lsq_ui.text.markup import render
 from lsq_ui.text.numbers import number, plus_minus
 from lsq_ui.views.context import Context
@@ -22,6 +21,7 @@ from lsq_ui.views.searches.runs import start
 from lsq_ui.views.step import Area, Reading, Step, View, choose_tab
 from lsq_ui.views.steps.solve.methods import (
     comparison,
+    hand_methods,
     moments,
     normal_equations,
 )
@@ -48,9 +48,7 @@ def _steps(context: Context) -> str:
 
 def _summary(context: Context) -> str:
     study = context.study
-    if not study.problem.is_squares:
-        return render("solve.html", "robust", study.fit, study.squares_fit)
-    return render("solve.html", "summary", study.fit)
+    return render("solve.html", "account", study.fit, study.squares_fit)
 
 
 @dataclass(frozen=True)
@@ -62,44 +60,38 @@ class Tab:
 
 TABS = {
     "file": Tab("Your file", file_preview, lambda study: study.source.table is not None),
-    "formula": Tab(
-        "Formula",
-        _formula,
-        lambda study: study.problem.is_quadratic and study.problem.is_line,
-    ),
+    "formula": Tab("Formula", _formula, lambda study: "formula" in hand_methods(study)),
     "summary": Tab("Summary", _summary),
-    "matrix": Tab("Matrix", _matrix, lambda study: study.problem.is_quadratic),
-    "steps": Tab("Gauss–Newton", _steps, lambda study: study.problem.is_squares and not study.problem.design),
+    "matrix": Tab("Matrix", _matrix, lambda study: "matrix" in hand_methods(study)),
+    "steps": Tab("Gauss–Newton", _steps, lambda study: "steps" in hand_methods(study)),
     "compare": Tab("Compare", comparison),
 }
 
 
 def _readings(study: Study) -> list[Reading]:
-    fit = study.fit
-    if not fit.problem.is_squares:
+    fit, problem = study.fit, study.problem
+    if not problem.loss.supports_inference:
         return fit_readings(study)
+    statistics = fit.statistics
     estimates = [
         Reading("", name, plus_minus(value, error))
-        for name, value, error in zip(fit.problem.names, fit.values, fit.errors, strict=True)
+        for name, value, error in zip(problem.names, fit.values, statistics.std_errors, strict=True)
     ]
-    quality = Reading("", "R²", number(fit.r_squared))
-    if fit.problem.errors_known:
-        quality = Reading(
-            "", "χ² per degree of freedom", number(fit.sigma**2, 3), f"R² {number(fit.r_squared)}"
-        )
-    if fit.problem.design is None:
-        return [*estimates, Reading("", height_name(fit.problem), number(fit.ssq, 6)), quality]
-    return [*fit_readings(study), *(estimates if fit.problem.p <= _MOST_WITH_ERRORS else []), quality]
+    r_squared = number(statistics.r_squared)
+    quality = Reading("", "R²", r_squared)
+    if problem.errors_known:
+        quality = Reading("", "χ² per degree of freedom", number(statistics.sigma**2, 3), f"R² {r_squared}")
+    if problem.bound.text:  # its equation would only list the estimates again
+        return [*estimates, Reading("", problem.height_name, number(fit.ssq, 6)), quality]
+    return [*fit_readings(study), *(estimates if problem.p <= _MOST_WITH_ERRORS else []), quality]
 
 
 def show(context: Context) -> View:
     study = context.study
     tabs = {name: tab.label for name, tab in TABS.items() if tab.suits(study)}
     tab = choose_tab(context.scene, tabs)
-    notice = "This minimum was found by repeated steps, not by one formula."
-    if study.problem.is_quadratic:
-        notice = "Calculus finds the bottom in one step, with no search."
-    if study.problem.is_squares and (study.problem.design is None or study.problem.p <= _MOST_WITH_ERRORS):
+    readings, notice = _readings(study), study.presentation.how_found
+    if any("±" in reading.text for reading in readings if not reading.role):
         notice += " Each ± is one standard error."
     try:
         panel = TABS[tab].panel(context)
@@ -109,7 +101,7 @@ def show(context: Context) -> View:
         Scatter(context).add_fit().figure(),
         Area(html=panel, tabs=tabs, tab=tab),
         Area([residual_plot(context)]),
-        _readings(study),
+        readings,
         notice,
         "Open Compare: which methods agree, and to how many digits?",
         tall=True,

@@ -2,13 +2,13 @@
 
 import math
 import time
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import lsq_core as lsq
 from lsq_core.common import Array
 from lsq_core.search import textbook, windows
 from lsq_core.search.optimizers import METHODS
-from lsq_core.models.linear.factorization import solve_linear
 from lsq_ui.study.study import Study
 from lsq_ui.text.markup import render
 from lsq_ui.views.context import Context
@@ -37,12 +37,22 @@ def normal_equations(study: Study) -> textbook.NormalEquations:
     return study.results.get("normal equations", lambda: textbook.by_normal_equations(study.problem))
 
 
+def hand_methods(study: Study) -> list[str]:
+    """The formula is for a line alone."""
+    methods = study.presentation.hand_methods
+    return [method for method in methods if method != "formula" or study.problem.bound.is_line]
+
+
+_BY_HAND: dict[str, tuple[str, Callable[[Study], textbook.Moments | textbook.NormalEquations]]] = {
+    "formula": ("Formula", moments),
+    "matrix": ("Matrix inverse", normal_equations),
+}
+
+
 def _fit_seconds(study: Study) -> float:
-    problem, began = study.problem, time.perf_counter()
-    if problem.design and problem.is_squares:
-        solve_linear(problem.design, problem.x, problem.y, problem.weights)
-    else:
-        lsq.fit(problem.with_loss(problem.loss), study.initial)  # a copy, which must search afresh
+    afresh = study.problem.with_y(study.problem.y)  # it remembers no factorization and no search
+    began = time.perf_counter()
+    lsq.fit(afresh, study.initial)
     return time.perf_counter() - began
 
 
@@ -74,21 +84,11 @@ def comparison(context: Context) -> str:
         for run in found
     ]
     attempts += [_refused(label, fit, refusal) for label, refusal in refusals.items()]
-    if problem.design and problem.is_squares:
-        by_hand: dict[str, textbook.Moments | textbook.NormalEquations] = {}
-        if problem.is_line:
-            by_hand["Formula"] = moments(study)
-        by_hand["Matrix inverse"] = normal_equations(study)
-        attempts += [
-            Attempt("", name, way.values, float(problem.ssq(way.values)), way.seconds)
-            for name, way in by_hand.items()
-        ]
+    for label, solve in (_BY_HAND[method] for method in hand_methods(study) if method in _BY_HAND):
+        way = solve(study)
+        attempts.append(Attempt("", label, way.values, float(problem.ssq(way.values)), way.seconds))
     seconds = study.results.get("fit seconds", lambda: _fit_seconds(study))
-    attempts.append(
-        Attempt(
-            "fit", "QR (reported)" if problem.is_quadratic else "Reported fit", fit.values, fit.ssq, seconds
-        )
-    )
+    attempts.append(Attempt("fit", study.presentation.method_name, fit.values, fit.ssq, seconds))
     rows = [(attempt, windows.correct_digits(attempt.values, fit)) for attempt in attempts]
     return render(
         "solve.html", "compare", fit, rows, cells, cells and windows.standing(cells, fit), context.pair

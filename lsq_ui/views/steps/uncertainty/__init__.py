@@ -48,7 +48,7 @@ def _readings(context: Context, level: float) -> list[Reading]:
     fit, readings = context.study.fit, []
     for k in context.pair:
         low, high = profile_intervals(context.study, level)[k]
-        digits = digits_to_differ(*fit.wald(level)[k])
+        digits = digits_to_differ(*fit.statistics.wald(level)[k])
         ends = " to ".join(number(end, digits) if math.isfinite(end) else "open" for end in (low, high))
         detail = f"{context.scene.level:g}% interval {ends}"
         readings.append(Reading("fit", fit.problem.names[k], number(fit.values[k], digits), detail))
@@ -87,7 +87,7 @@ def show(context: Context) -> View:
             "intervals",
             fit,
             shown,
-            profile_intervals(study, level),
+            study.intervals(level),
             level,
             len(context.pair),
         )

@@ -1,7 +1,6 @@
 """The intervals, and the estimates from many samples."""
 
 from lsq_core.common import Array
-from lsq_core.inference.profiles import crossings
 from lsq_core.resampling import Samples, bootstrap, sample_again
 from lsq_ui.study.study import Study
 from lsq_ui.views.context import Context
@@ -33,4 +32,4 @@ def samples_in_view(context: Context) -> Samples | None:
 
 def profile_intervals(study: Study, level: float) -> Array:
     """Of shape (p, 2). An open end is infinite."""
-    return study.results.get(("crossings", level), lambda: crossings(study.fit, level))
+    return study.intervals(level)["profile"]

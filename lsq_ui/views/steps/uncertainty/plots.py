@@ -34,9 +34,12 @@ _FRAMED_QUANTILES = (0.01, 0.99)  # of the samples on the surface
 def _region_extent(study: Study, level: float, dimensions: int) -> Array:
     """About how far the region of this many parameters runs along each, of shape (p, 2)."""
     fit = study.fit
-    stretch = math.sqrt(fit.critical_rise(max(level, _FRAMED_LEVEL), dimensions) / fit.critical_rise(level))
+    stretch = math.sqrt(
+        fit.statistics.critical_rise(max(level, _FRAMED_LEVEL), dimensions)
+        / fit.statistics.critical_rise(level)
+    )
     offsets, wald = (
-        ends - fit.values[:, None] for ends in (profile_intervals(study, level), fit.wald(level))
+        ends - fit.values[:, None] for ends in (profile_intervals(study, level), fit.statistics.wald(level))
     )
     return fit.values[:, None] + stretch * np.where(np.isfinite(offsets), offsets, _OPEN_END * wald)
 
@@ -68,9 +71,9 @@ def add_fan(scatter: Scatter, cloud: Array) -> None:
 
 def cut_profile(context: Context, k: int, level: float) -> Figure:
     study = context.study
-    fit, ends, cut = study.fit, profile_intervals(study, level)[k], study.fit.region_ssq(level, 1)
+    fit, ends, cut = study.fit, profile_intervals(study, level)[k], study.fit.statistics.region_ssq(level, 1)
     (span,) = context.frame(f"interval {k}", [padded(_region_extent(study, level, 1)[k], share=0.1)])
-    top = fit.ssq + 1.25 * (fit.region_ssq(max(level, _FRAMED_LEVEL), 1) - fit.ssq)
+    top = fit.ssq + 1.25 * (fit.statistics.region_ssq(max(level, _FRAMED_LEVEL), 1) - fit.ssq)
     closed = ends[np.isfinite(ends)]
     traces = [
         refitted_profile(context, k, span, top),
@@ -78,8 +81,8 @@ def cut_profile(context: Context, k: int, level: float) -> Figure:
         markers(closed, [cut] * len(closed), "region", size=10, halo=True),
         spot(fit.values[k], fit.ssq, "fit", size=10),
     ]
-    if not fit.problem.design:
-        traces.append(markers(fit.wald(level)[k], [cut, cut], "other", "Wald", size=9))
+    for method, others in list(context.study.intervals(level).items())[1:]:
+        traces.append(markers(others[k], [cut, cut], "other", method, size=9))
     alt = f"It meets the cut at {' and '.join(map(number, closed)) or 'no value'}."
     return profile_figure(fit.problem, k, span, (fit.ssq - 0.08 * (top - fit.ssq), top), traces, alt)
 
@@ -91,7 +94,8 @@ def histogram(context: Context, k: int, samples: Samples) -> Figure:
     centre = (study.fit.values if landmark is None else landmark)[k]
     bulk = np.quantile(values, _HISTOGRAM_QUANTILES) if len(values) else values
     (span,) = context.frame(
-        f"histogram {k}", [padded(bulk, centre + study.fit.errors[k] * _HISTOGRAM_ERRORS * np.array([-1, 1]))]
+        f"histogram {k}",
+        [padded(bulk, centre + study.fit.statistics.std_errors[k] * _HISTOGRAM_ERRORS * np.array([-1, 1]))],
     )
     counts, edges = np.histogram(values, np.linspace(*span, _HISTOGRAM_BINS + 1))
     top = max(counts.max(), 4) * 1.1
@@ -118,7 +122,7 @@ def region_surface(context: Context, level: float, cloud: Array | None) -> Surfa
         held = np.hstack([held, np.quantile(cloud[:, pair], _FRAMED_QUANTILES, axis=0).T])
     window: list[Range] = context.frame("uncertainty", [padded(row, share=0.15) for row in held])
     surface = Surface(context, backdrop(context, window, "refit"))
-    contour = study.fit.region_ssq(level, len(pair))
+    contour = study.fit.statistics.region_ssq(level, len(pair))
     surface.traces = [trace for trace in surface.traces if trace["role"] != "contour"]
     if cloud is not None:
         surface.traces.append(
