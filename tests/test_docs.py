@@ -1,8 +1,12 @@
+import doctest
+import importlib
+import pkgutil
 import re
 from pathlib import Path
 
 import pytest
 
+import lsq_core
 from lsq_ui.config import Config
 from lsq_ui.scene.links import read_link
 from lsq_ui.scene.settings import SETTINGS
@@ -25,6 +29,13 @@ def test_python_examples_run_and_their_assertions_hold(name):
     namespace = {}
     exec("\n".join(blocks(name, "python")), namespace)
     assert "lsq" in namespace
+
+
+def test_docstring_examples_hold():
+    modules = pkgutil.walk_packages(lsq_core.__path__, "lsq_core.")
+    results = [doctest.testmod(importlib.import_module(module.name)) for module in modules]
+    assert sum(result.attempted for result in results) > 0
+    assert sum(result.failed for result in results) == 0
 
 
 def test_the_example_links_and_tour_open_whole(tmp_path, caplog):

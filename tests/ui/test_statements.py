@@ -54,7 +54,7 @@ def test_the_fit_without_a_row_stands_where_the_fit_with_it_fails(tab):
 
 
 def test_a_row_left_out_can_be_put_back_from_every_step(tab):
-    tab.upload(table([1, 3, 5, 70, 9, 11])).edit(step="check", row=9, toggle_row=9)
+    tab.upload(table([1, 3, 5, 70, 9, 11])).edit(step="check", row=3, toggle_row=3)
     assert "y = 1.000 + 2.000 x" in tab.text
     assert "Put it back" in tab.text
     for model in ("line", "polynomial"):  # the second has too few rows
