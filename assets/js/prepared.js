@@ -59,40 +59,6 @@ export function evaluate(program, parameters, columns) {
   return stack[0];
 }
 
-/** @type {(loss: NonNullable<PreparedData["loss"]>) => Program | undefined} */
-function costOf({ name, threshold = 0 }) {
-  /** @type {Program} */
-  const size = [
-    ["x", 0],
-    ["op", "abs"],
-  ];
-  /** @type {Program} */
-  const excess = [...size, ["num", threshold], ["op", "-"]];
-  /** @type {Program} */
-  const square = [
-    ["num", 2],
-    ["op", "^"],
-  ];
-  /** @type {Record<string, Program>} */
-  const programs = {
-    Squares: [...size, ...square],
-    Absolute: size,
-    Huber: [
-      ...size,
-      ...square,
-      ...excess,
-      ...excess,
-      ["op", "abs"],
-      ["op", "+"],
-      ["num", 2],
-      ["op", "/"],
-      ...square,
-      ["op", "-"],
-    ],
-  };
-  return programs[name];
-}
-
 /** @type {(a: number[], b: number[]) => number} */
 const dot = (a, b) => a.reduce((sum, value, i) => sum + value * b[i], 0);
 
@@ -107,7 +73,7 @@ export class Prepared {
    * @param {PointsTrace} data The data plot's markers.
    */
   constructor(sent, data) {
-    this.#sent = { ...sent, cost: sent.cost ?? (sent.loss && costOf(sent.loss)) };
+    this.#sent = sent;
     this.data = data;
     this.names = sent.names;
     this.height = sent.height;

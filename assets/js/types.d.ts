@@ -121,7 +121,6 @@ export interface PreparedData {
   lowest?: number;
   /** One row's cost, of its weighted residual as column 0. With it, heights between cells are known. */
   cost?: Program | null;
-  loss?: { name: string; threshold?: number };
   root_weights?: Float64Array | null;
 
   /** Parameters are `anchor + follow·(point − centre)`… */

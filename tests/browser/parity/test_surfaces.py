@@ -64,7 +64,7 @@ def test_a_loss_is_known_only_by_its_program(scripts, shown_at):
     sent = json.loads(shown_at("?step=guess&data=origin&loss=absolute").json)
     x, y = (shown_at("?step=guess&data=origin").figures["scatter"].traces[-1][axis] for axis in "xy")
     cauchy = [["num", 1], ["x", 0], ["num", 2], ["op", "^"], ["op", "+"], ["op", "log"]]
-    sent["replay"]["prepared"] |= {"cost": cauchy, "loss": None}
+    sent["replay"]["prepared"]["cost"] = cauchy
     found = scripts.evaluate(GUESS_AT, [json.dumps(sent), [0.4321]])
     assert found["height"] == pytest.approx(np.log1p((y - found["point"][0] * x) ** 2).sum(), rel=1e-12)
 
