@@ -80,7 +80,7 @@ def test_every_line_is_accounted_for():
 
 
 def test_dropped_rows_are_counted_past_those_listed():
-    table = read("x,y\n" + "1,2\n2,3\n3,5\n4,5,6\n" * 1_200 + "5,7\n")
+    table = read("x,y\n" + "1,2\n2,3\n4,9\n4,5,6\n" * 1_200 + "5,7\n")
     assert table.dropped == {"more values than the table has columns": 1_200}
 
 

@@ -22,6 +22,7 @@ def read(text, **options):
         BARE + "24,49.0\n",
         BARE + "Σ,48.9\n",
         BARE + ",8.15\n",
+        LABELLED + "Pienin,1.5,3.2\nSuurin,6.5,12.0\n",
         BARE + "4,8.15\n1.87,3.44\n",
         BARE + "1.5,3.2\n6.5,12.0\n4,8.15\n",
         "n,x,y\n" + "".join(f"{n},{row}\n" for n, row in enumerate([*BARE.split()[1:], "24,48.9"])),
@@ -51,6 +52,10 @@ def test_summaries_are_left_out_and_counted(text):
         "x,y\n1,2.5\n2,3.5\n3,5.5\n4,6.5\n10,18\n",
         BARE + "4,8.15\n",
         NAMED + "Total,90,170.5\n",
+        NAMED + "Gesamt,27,55.1\n",
+        NAMED + "Snitt,4.0,8.2\n",
+        BARE + "4.0,8.2\n",
+        LABELLED + "Gewichtet,4.2,8.6\n",
     ],
 )
 def test_a_row_that_could_be_either_is_asked_about(text):
@@ -82,6 +87,44 @@ def test_honest_data_are_neither_dropped_nor_questioned(seed):
     assert read(label.format("") + "x,y\n" + "".join(rows)).frame["y"].tolist() == y.tolist()
 
 
+@pytest.mark.parametrize("label", ["", "S{},", "{},"])
+@pytest.mark.parametrize("seed", range(20))
+def test_subtotals_go_and_their_groups_stay(seed, label):
+    rng = np.random.default_rng(seed)
+    x = (50 * np.arange(1, 13), 2 ** np.arange(12), rng.integers(150, 190, 12))[seed % 3]
+    data = np.c_[x, 10 + 2 * x + rng.normal(0, 1, 12)].round(1)
+    groups = np.split(data, rng.choice([2, 3, 4]))
+    rows = [row for group in groups for row in [*group, group.sum(axis=0)]]
+    size = len(groups[0]) + 1
+    names = [place if place % size else "Razem" for place in range(1, len(rows) + 1)]
+    lines = [f"{label.format(name)}{a:g},{b:.1f}\n" for name, (a, b) in zip(names, rows, strict=True)]
+    table = read(label.format("id") + "x,y\n" + "".join(lines), doubtful_rows="summary")
+    assert table.frame["y"].tolist() == data[:, 1].tolist()
+
+
+def test_means_under_each_group():
+    text = "dose,rep,y\n1,1,2.1\n1,2,2.5\n1,3,2.2\n1,ø,2.27\n2,1,4.1\n2,2,4.6\n2,3,4.4\n2,ø,4.37\n"
+    assert read(text).frame["y"].tolist() == [2.1, 2.5, 2.2, 4.1, 4.6, 4.4]
+
+
+def test_a_total_under_a_rule():
+    assert read(BARE.replace(",", " ") + "--- ---\n24 48.9\n").frame["y"].dropna().tolist() == Y
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "x,y\n0,0.0\n1,1.1\n2,2.1\n3,3.2\n2,2.2\n1,1.2\n0,0.1\n",
+        "x,y\n1,2\n2,4\n3,6\n5,10\n8,16\n13,26\n",
+        "planet,x,y\nMercury,0.39,0.24\nVenus,0.72,0.62\nEarth,1,1\nMars,1.52,1.88\nJupiter,5.2,11.86\n",
+        "tube,x,y\nS1,0,0.00\nS2,1,0.10\nS3,2,0.21\nS4,4,0.41\nblank,0,0.00\n",
+        "tide,x,y\nLow,1,0.4\nAverage,2,0.9\nHigh,4,2.4\nSpring,5,2.9\nMean,7,3.1\n",
+    ],
+)
+def test_look_alikes_are_kept(text):
+    assert read(text).left_out == []
+
+
 def test_the_total_of_a_long_table():
     rows = np.random.default_rng(1).integers(1, 100, (30_000, 2))
     text = "x,y\n" + "".join(f"{x},{y}\n" for x, y in [*rows, rows.sum(axis=0)])
@@ -89,7 +132,7 @@ def test_the_total_of_a_long_table():
 
 
 def test_any_row_can_be_put_in_or_left_out():
-    text = "x,y\n#0,1\n1,2\n# 2,4\n3,7\n4,8,9\n5,11\n6,14\nTotal,34\n"
+    text = "x,y\n#0,1\n1,2\n# 2,4\n3,7\n4,8,9\n5,11\n6,14\nTotal,47\n"
     assert read(text).dropped == {"struck out": 2, "more values than the table has columns": 1, "totals": 1}
     table = read(text, put_in="2, 4-6", leave_out="5, 7")
     assert table.frame.to_dict("list") == {"x": [0, 1, 2, 4, 6], "y": [1, 2, 4, 8, 14]}

@@ -67,6 +67,7 @@ def test_a_hash_strikes_out_a_labelled_row_unless_all_labels_have_one():
         ("# Columns: t, v", ["t", "v"]),
         ("# 1: time 2: top speed", ["time", "top speed"]),
         ("# Column 1: time\n# Column 2: top speed", ["time", "top speed"]),
+        ("# Hooke, 3 May\n# m [g]  L [cm]", ["m [g]", "L [cm]"]),
         ("# t v\n# ------\n#", ["t", "v"]),
         ("# t v\n# measured on the long track\n# Author: Ann", ["t", "v"]),
         ("# measured on the long track", ["column 1", "column 2"]),
@@ -94,6 +95,45 @@ def test_names_in_a_comment(comment, names, gap):
 def test_a_value_with_its_error_bar(cell, value, error, gap):
     table = read(f"x{gap}y\n1{gap}{cell}\n2{gap}{cell}\n")
     assert columns(table) == {"x": [1, 2], "y": [value] * 2, "y ±": [error] * 2}
+
+
+@pytest.mark.parametrize("mark", ["", "# "])
+def test_error_bars_with_names_of_their_own(mark):
+    assert columns(read(f"{mark}x y dy\n1 2.0 ± 0.1\n2 4.5 +/- 0.2\n")) == {
+        "x": [1, 2],
+        "y": [2, 4.5],
+        "dy": [0.1, 0.2],
+    }
+
+
+@pytest.mark.parametrize("gap", ["，", "；", "\u3000", "\xa0\xa0"])
+def test_typographic_separators(gap):
+    assert columns(read(f"x y\n{ROWS}".replace(" ", gap))) == {"x": X, "y": Y}
+
+
+def test_a_wide_comma_inside_a_label_parts_nothing():
+    assert columns(read("x,y,note\n1,2,冷，湿\n2,4,热，干\n"))["note"] == ["冷，湿", "热，干"]
+
+
+@pytest.mark.parametrize(
+    ("text", "seconds"),
+    [
+        ("t,y\n58:00,1\n59:30,2\n1:00:00,4\n1:01:15,5\n", [0, 90, 120, 195]),
+        ("t,y\n10:30,1\n10:30:15,2\n10:31,4\n", [0, 15, 60]),
+        ("day,t,y\n2024-03-01,22:00,1\n,23:00,2\n2024-03-03,00:00,4\n,01:00,5\n", [0, 3600, 93600, 97200]),
+        ("t,y\n2024年1月31日,1\n2024年2月1日,2\n", [0, 86400]),
+    ],
+)
+def test_times_written_in_part_or_in_another_script(text, seconds):
+    times = read(text).frame["t"]
+    assert (times - times[0]).dt.total_seconds().tolist() == seconds
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("names", [["t (µs)", "T (°C)"], ["Größe", "durée ±"]])
+def test_usual_encodings(encoding, names):
+    text = ";".join(names) + "\r\n" + ROWS.replace(" ", ";")
+    assert list(read_table(text.encode(encoding)).frame) == names
 
 
 def test_commas_in_every_note():
@@ -147,6 +187,7 @@ def test_nines_that_could_be_measured_are_asked_about():
         ("stretch,load\n2.1,1\n3.9,2\n6.2,3\n", ("load", "stretch", None)),
         ("t\tN\n1\t20 ± 4\n2\t15 ± 3\n4\t9 ± 3\n", ("t", "N", "N ±")),
         ("x,y,err\n1,2,±0.1\n2,4,±0.1\n3,7,±0.2\n", ("x", "y", "err")),
+        ("x,y,,u\n1,2,±,0.1\n2,4,±,0.1\n3,7,±,0.2\n", ("x", "y", "u")),
         ("x,y,sd\n1,2,0.1\n2,4,0\n3,7,0.2\n", ("x", "y", None)),
     ],
 )

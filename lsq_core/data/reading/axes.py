@@ -20,7 +20,8 @@ _TIME_NAME = re.compile(
 _COUNTER_NAME = re.compile(
     r"(?i)(column \d+|\W*|[ijkn]|n[°º]|№|č|lp|.*\b(n[or]|num(ber|mer|[eé]ro)?|#)"
     r"|(sample|trial|run|test|point|item|case|reading"
-    r"|measurement|observation|record|entry|line|student|messung|versuch|probe|essai|mesure|ensayo))\.?"
+    r"|measurement|observation|record|entry|line|student|messung|versuch|probe|essai|mesure|ensayo"
+    r"|prova|misura|meting|pomiar|опыт|序号|编号|番号|번호))\.?"
 )
 _FEW_LEVELS = 12
 

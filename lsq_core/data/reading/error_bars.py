@@ -14,6 +14,9 @@ _ERROR_WORD = re.compile(rf"(?<![^\W_]){_ERROR}(?![^\W_])|±")
 _WEIGHT_WORD = re.compile(r"(?i)weight|gewicht|count|freq|^(w|wts?|n)$")
 _RECIPROCAL = re.compile(r"(?i)1 ?/|inv(erse)?(\b|_|var)|precision")
 _UNIT = re.compile(r"\s+\(.*\)$|\s*\[.*\]$|\s*/.*(?<!/-)$|(?<!\b[usσ])\(.*\)$")
+_SIGNS_ALONE = {"±"}, {"+/-"}  # a spreadsheet's column between the values and their errors
+_SAMPLE_ROWS = 1_000
+_NEARBY_COLUMNS = 10
 
 
 def means_error_bars(name: str) -> bool:
@@ -42,10 +45,13 @@ def error_columns(frame: pd.DataFrame) -> dict[str, str]:
     found = {}
     for place, measured in enumerate(names):
         bare = [name for name in names[place + 1 :][:1] if re.fullmatch(_ERROR, _UNIT.sub("", name))]
-        nearby = names[max(place - 10, 0) : place + 10]
+        nearby = names[max(place - _NEARBY_COLUMNS, 0) : place + _NEARBY_COLUMNS]
         for name in [name for name in nearby if is_error_of(name, measured)] or bare:
-            values, errors = frame[measured].head(1_000), frame[name].head(1_000)
+            values, errors = frame[measured].head(_SAMPLE_ROWS), frame[name].head(_SAMPLE_ROWS)
             is_change = np.isclose((values - errors).std() / (values.std() or 1), 0)  # ΔT = T − T₀
             if errors.min() >= 0 and not is_change:
                 found[measured] = name
+    for measured, sign, name in zip(frame, frame.columns[1:], frame.columns[2:], strict=False):
+        if {measured, name} <= {*names} and {*frame[sign].head(_SAMPLE_ROWS).dropna()} in _SIGNS_ALONE:
+            found[measured] = name
     return found

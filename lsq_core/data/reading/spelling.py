@@ -76,6 +76,7 @@ _DATES = [
             rf"{_WEEKDAY}{day}(?:(?:T|_|,? +){_TIME})?"
             for day in (
                 r"(?P<year>\d{4})(?P<mark>[-/.])(?P<month>\d\d?)(?P=mark)(?P<day>\d\d?)",
+                r"(?P<year>\d{4})[年년] ?(?P<month>\d\d?)[月월] ?(?P<day>\d\d?)[日일]",
                 # One of `left` and `right` is the day and the other the month. 1.2.10 is a section number.
                 rf"(?!\d\.\d\d?\.\d\d$)(?P<left>\d\d?)(?P<mark>[-/.])(?P<right>\d\d?)(?P=mark){_YEAR}",
                 rf"(?P<day>\d\d?)\.?[- /]?{_MONTH}[- /]?{_YEAR}",

@@ -3,6 +3,7 @@
 import re
 
 import numpy as np
+import pandas as pd
 
 from lsq_core.data.reading.columns.dates import DateColumn
 from lsq_core.data.reading.options import AmbiguityError, ReadOptions
@@ -23,9 +24,10 @@ def read_clock(
 ) -> np.ndarray:
     """`times` are read hours first, on 1 January 1970. `days` are the dates on their left, if any."""
     name, known = quoted(column.name), ~np.isnat(times)
+    times = _with_hours_omitted(column, times)
     seconds = (times[known] - EPOCH) / np.timedelta64(1, "s")
-    if days is not None and np.isnat(days[known]).mean() > 0.5:  # the date is written only now and then
-        days = None
+    if days is not None and np.isnat(days[known]).any():
+        days = _carried_down(days, times)
     unit = "hours"
     if not column.has("half") and not column.has("zone_hour") and not np.any(seconds % 60):
         unit = options.clock or _leading_unit(column, seconds, is_dated=days is not None)
@@ -57,6 +59,27 @@ def read_clock(
             report.notes.append(f"The clock in {name} comes round, first at line {column.lines[row]:,}.")
             times[known] += turns.astype("timedelta64[s]")
     return times
+
+
+def _goes_back(times: np.ndarray) -> bool:
+    return bool(np.any(np.diff(times[~np.isnat(times)]) < np.timedelta64(0, "s")))
+
+
+def _with_hours_omitted(column: DateColumn, times: np.ndarray) -> np.ndarray:
+    """A stopwatch shows 59:00 and then 1:00:00."""
+    short = [code for code, match in column.matches.items() if not match["second"]]
+    if len(short) == len(column.matches):
+        return times
+    minutes_first = np.where(np.isin(column.shapes.codes, short), EPOCH + (times - EPOCH) // 60, times)
+    return minutes_first if _goes_back(times) and not _goes_back(minutes_first) else times
+
+
+def _carried_down(days: np.ndarray, times: np.ndarray) -> np.ndarray | None:
+    """The days, where each is written once. If they are only written now and then, None."""
+    carried = pd.Series(days).ffill().to_numpy()
+    if not np.isnat(carried[0]) and not _goes_back(carried + (times - EPOCH)):
+        return carried
+    return days if np.isnat(days).mean() <= 0.5 else None
 
 
 def _leading_unit(column: DateColumn, seconds: np.ndarray, is_dated: bool) -> str:

@@ -32,12 +32,15 @@ def choose_header(
         lone_title = count == 1 and len(used) > 1 and names[0] and not (spaced and row.text.startswith('"'))
         return 0 if lone_title or (count < 2 and len(used) > 2) else count
 
+    def holds_units(row: Row) -> bool:
+        return is_units(Row(row.line, names_in(row, width, spaced)))
+
     listed = [(row, match[1].strip()) for row in above if (match := _NAME_A_LINE.match(row.text))]
     if len(listed) == width > 1 and above[-1].is_comment:
         return Row(listed[-1][0].line, [name for _, name in listed])
     # Far up a long preamble, a comment with as many words as there are columns is a coincidence.
     nearest = [row for row in above if re.search(r"\w", "".join(row.cells))][-1:]
-    if nearest and is_units(nearest[0]):
+    if nearest and holds_units(nearest[0]):
         nearest += above[: above.index(nearest[0])][-1:]
     is_long = len(above) > _SHORT_PREAMBLE or any(map(distinct_names, nearest))
     skipped = {row.line for row in above if len(row.values) == 1 and len(row.filled) == 2}  # Gain, 2
@@ -51,10 +54,10 @@ def choose_header(
     block = [next((row for row in reversed(full) if not row.is_comment), full[-1])]  # from the bottom up
     for row in reversed(above[: above.index(block[0])]):
         adjoins = block[-1].line - row.line == 1 and (block[-1].is_comment or not row.is_comment)
-        if row not in candidates or not (adjoins or all(map(is_units, block))):
+        if row not in candidates or not (adjoins or all(map(holds_units, block))):
             break
         block.append(row)
-    named = [row for row in block if not is_units(row)] or block[-1:]
+    named = [row for row in block if not holds_units(row)] or block[-1:]
     if len(used) > 2:
         return max(reversed(named), key=lambda row: (not row.values, distinct_names(row)))
     # With two columns, a title with a comma or a line such as "Operator, Ann" is as wide as the header.

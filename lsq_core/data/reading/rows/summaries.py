@@ -1,189 +1,240 @@
 """Finds the rows that sum up other rows, by their arithmetic and their place.
 
 A row matches a statistic of the rows above it if it does so to the digits shown. Honest data sometimes do,
-so each match is weighed: the chance of so close a match, against how much the row stands apart.
+so each match is weighed: the chance of so close a match, against how much the row stands apart. Summaries
+are sought in three places: under each group, at the end, and in the first row.
 """
 
-from dataclasses import dataclass
+from collections.abc import Iterator
+from itertools import product
+from typing import NamedTuple
 
 import numpy as np
-import pyarrow.compute as pc
 
-from lsq_core.data.reading.columns.numbers import NumberColumn
-from lsq_core.data.reading.columns.shapes import Shapes
 from lsq_core.data.reading.raw import Layout, RawTable
-from lsq_core.data.reading.rows.statistics import chances_of_matching
+from lsq_core.data.reading.rows.marks import MarkedRows, mark_rows
+from lsq_core.data.reading.rows.statistics import chances_of_matching, is_rough_summary, near_running
 
 _CLOSING_ROWS = 12
 _LONGEST_GROUP = 500  # above a subtotal
-_MOST_CANDIDATES = 2_000
-_MOST_COLUMNS = 30
+_SUBTOTAL_ROWS = 1, 2, 3  # under each group
+_MOST_GROUPS, _INDEPENDENT_GROUPS = 2_000, 3
+_MOST_TRIES = 5  # rows that are weighed as the end of one group
 _LONG_TABLE = 20_000  # rows; such a table is only searched if its end looks odd
-# A match is believed, or asked about, if its chance is below this share of the row's prior.
-_BELIEVED, _DOUBTED = 0.03, 0.2
+_BELIEVED, _DOUBTED = 0.03, 0.2  # the odds that rows are data, below which they are left out or asked about
+# How readily a row is taken for a summary before its numbers are seen.
 _PRIOR_APART, _PRIOR_SUM, _PRIOR_LABELLED, _PRIOR_ORDINARY = 1, 0.1, 5e-3, 1e-4
-_TELLING = "sum", "mean", "sample deviation"  # other statistics count only in their company
+_STRIKING, _STRIKING_SUM = 0.02, 0.1  # chances so low that even an ordinary row is asked about
+_UNUSUAL = 30  # how much rarer it is to show another statistic than these, or to sum up only some groups
+_USUAL = "sum", "mean", "sample deviation"
+_EXTREMES = {"least", "greatest"}
 _FEWEST_UNASKED = 6  # rows under a bare total; 10, 20, 30, 40 and 100 may well be doses
-# Such a label sets its row apart, and raises the question even where the arithmetic fails.
-_TELLING_LABEL = r"(?i)^(grand |sub-?)?(total|sum|mean|average)s?\b\W*(\(.*\))?$"
 
 
-@dataclass
-class _Numbers:
-    """The table's columns of numbers, and what sets each row apart."""
+class _Match(NamedTuple):
+    """Rows that each equal another statistic of the rows in `block`."""
 
-    values: np.ndarray  # rows by columns
-    digits: np.ndarray  # the worth of each cell's last digit
-    labelled: np.ndarray
-    apart: np.ndarray  # by a gap above, a label unlike the others, or no number where the others start
-    telling: np.ndarray
-    displaced: np.ndarray  # by a word where the others have their first number or date
+    block: np.ndarray
+    rows: list[int]
+    statistics: list[str]
+    chance: float
+
+    @property
+    def end(self) -> int:
+        return self.rows[-1] + 1
 
 
 @np.errstate(all="ignore")
-def find_summaries(raw: RawTable, layout: Layout, keep: np.ndarray) -> tuple[list[int], list[int], list[int]]:
+def find_summaries(raw: RawTable, layout: Layout, keep: np.ndarray) -> tuple[np.ndarray, ...]:
     """The lines that are summaries, those that follow the last of them, and those that may be data."""
     rows = np.flatnonzero(keep)
-    if len(rows) > _LONG_TABLE and not _ends_oddly(_read(raw, layout, rows[-_LONGEST_GROUP:])):
-        return [], [], []
-    if len(rows) < 3 or not (table := _read(raw, layout, rows)).values.size:
-        return [], [], []
-    believed, doubted = _search(table)
-    after = np.arange(max(believed) + 1, len(rows)) if any(believed) else rows[:0]
-    counts = np.sum(~np.isnan(table.values), axis=1)
-    is_result = table.apart | (table.labelled & (counts < np.median(counts)))
-    ordinary = after[~is_result[after]]
-    if len(ordinary) > max(2, len(after) / 2):  # the table goes on
-        after = ordinary = after[:0]
-    doubted, lines = sorted({*doubted, *ordinary}), raw.lines[rows]
-    return lines[believed].tolist(), lines[np.setdiff1d(after, doubted)].tolist(), lines[doubted].tolist()
+    nothing = rows[:0], rows[:0], rows[:0]
+    if len(rows) > _LONG_TABLE and not _ends_oddly(mark_rows(raw, layout, rows[-_LONGEST_GROUP:])):
+        return nothing
+    if len(rows) < 3 or not (table := mark_rows(raw, layout, rows)).values.size:
+        return nothing
+    odds = _odds_by_row(table)
+    believed = odds < _BELIEVED
+    results, unexplained = _after(table, believed)
+    doubted = ((odds < _DOUBTED) | unexplained) & ~believed & ~results
+    is_usable = table.counts > 1  # else no fit would use it, so there is no need to ask
+    believed |= doubted & ~is_usable & table.labelled
+    lines = raw.lines[rows]
+    return lines[believed], lines[results], lines[doubted & is_usable]
 
 
-def _read(raw: RawTable, layout: Layout, rows: np.ndarray) -> _Numbers:
-    values: list[np.ndarray] = []
-    digits: list[np.ndarray] = []
-    labelled, telling, displaced = np.zeros((3, len(rows)), bool)
-    apart = np.diff(rows, prepend=rows[0]) > 1
-    for position, column in enumerate(raw.columns[:_MOST_COLUMNS]):
-        shapes = Shapes(column.slice(rows[0]).take(rows - rows[0]))
-        numbers, filled = NumberColumn("", shapes, rows), pc.binary_length(shapes.cells).to_numpy() > 0
-        readable, decimal = numbers.readable(), numbers.own_decimal() or numbers.shown_mark()
-        tells = np.array(pc.match_substring_regex(shapes.texts, _TELLING_LABEL))[shapes.codes]
-        telling |= tells & (tells.mean() <= 0.3 or tells.sum() == 1)  # else a category: a size of "average"
-        if not values and 2 * filled.sum() > len(rows):
-            apart |= ~filled
-        if position in layout.value_columns:
-            words = tells if not readable.any() else shapes.present() & ~readable
-            displaced |= words & (not values)
-        if 2 * readable.sum() > filled.sum():
-            is_counter = np.all(np.diff(column_values := numbers.values(decimal)) == 1)
-            if is_counter and len(layout.value_columns) > 2:  # it may have been filled down past the data
-                continue
-            values.append(column_values)
-            digits.append(numbers.last_digits(decimal))
-        elif not values:
-            apart |= _breaks_pattern(shapes)
-            labelled |= filled & (position not in layout.value_columns)
-    apart |= telling | displaced
-    return _Numbers(
-        np.transpose(values), np.transpose(digits), labelled | displaced, apart, telling, displaced
-    )
-
-
-def _breaks_pattern(labels: Shapes) -> np.ndarray:
-    """Labels such as A and B, or S1 and S2, or a few that recur, show up the first that is unlike them."""
-    forms = ["A" if len(text) == 1 and text.isascii() else text.rstrip("01") for text in labels.texts]
-    codes = np.unique(forms, return_inverse=True)[1][labels.codes]
-    is_new = np.zeros(len(codes), bool)
-    is_new[np.unique(codes, return_index=True)[1]] = True
-    return is_new & (np.cumsum(is_new) - 1 <= np.arange(len(codes)) / 2) & (np.arange(len(codes)) > 2)
-
-
-def _ends_oddly(table: _Numbers) -> bool:
-    sizes = np.nan_to_num(np.abs(table.values)).reshape(len(table.apart), -1)
+def _ends_oddly(table: MarkedRows) -> bool:
+    sizes = np.nan_to_num(np.abs(table.values)).reshape(len(table), -1)
     is_large = sizes[-_CLOSING_ROWS:] > _LONGEST_GROUP * sizes[:-_CLOSING_ROWS].mean(axis=0)
     return bool(table.apart[-_CLOSING_ROWS:].any() or is_large.any())
 
 
-def _search(table: _Numbers) -> tuple[list[int], list[int]]:
-    """Rows that are believed to be summaries, and rows in doubt."""
-    count, sizes = len(table.values), np.abs(table.values)
-    closing = np.arange(count) >= count - _CLOSING_ROWS
-    peaks = np.sum(sizes > 1.3 * np.roll(sizes, 1, axis=0), axis=1) > sizes.shape[1] / 2
-    candidates = np.flatnonzero(closing | table.apart | peaks)
-    is_data = np.ones(count, bool)
-    believed: list[int] = []
-    doubted: list[int] = []
-    start = 0
-    for row in np.union1d(candidates[:_MOST_CANDIDATES], candidates[-_CLOSING_ROWS:]):
-        if row < start or (row - start > _LONGEST_GROUP and not closing[row]):
-            continue
-        blocks = [np.arange(start, row), np.flatnonzero(is_data[:row])][: 1 + bool(start and closing[row])]
-        odds, run = min(
-            (_weigh(table, block, row, bool(start)) for block in blocks if len(block)), default=(np.inf, [])
-        )
-        if table.telling[row] and row > 1 and odds >= _BELIEVED:
-            odds, run = 0 if run or table.displaced[row] else _BELIEVED, run or [row]
-        if odds < _DOUBTED:
-            (believed if odds < _BELIEVED else doubted).extend(run)
-            is_data[run], start = False, run[-1] + 1
-    rest = np.flatnonzero(is_data[1:]) + 1  # statistical tables put the total first
-    if table.labelled[0] and len(rest) > 2:
-        odds = _chances(table, rest, 0).get("sum", np.inf) / (1 if table.telling[0] else _PRIOR_LABELLED)
-        (believed if odds < _BELIEVED else doubted).extend([0] * int(odds < _DOUBTED))
-    return believed, doubted
+def _after(table: MarkedRows, believed: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Below the last summary: results such as "Slope, 1.8", and the few rows that look like data."""
+    below = np.arange(len(table)) > (np.flatnonzero(believed[1:]) + 1).max(initial=0)
+    is_result = table.odd | (table.counts == 0) | (table.labelled & (table.counts < np.median(table.counts)))
+    goes_on = np.sum(below & ~is_result) > max(2, below.sum() / 2)
+    below &= believed[1:].any() and not goes_on
+    return below & is_result, below & ~is_result
 
 
-def _chances(table: _Numbers, block: np.ndarray, row: int) -> dict[str, float]:
-    is_marked = (table.apart[row] or block[0] > 1) and (table.labelled[row] or table.telling[row])
-    ends_group = row + 1 < len(table.apart) and table.apart[row + 1]
+def _odds_by_row(table: MarkedRows) -> np.ndarray:
+    """The odds that each row is data."""
+    odds, rows = np.full(len(table), np.inf), np.arange(len(table))
+    chain_odds, subtotals = _weigh_subtotals(table, min(_chains(table), key=_joint_cost, default=[]))
+    odds[subtotals] = chain_odds
+    if table.labelled[0] and len(others := rows[1:][odds[1:] >= _DOUBTED]) > 2:
+        # Statistical tables put the total first.
+        odds[0] = _chances(table, others, 0).get("sum", np.inf) / _PRIOR_LABELLED
+    data = rows[odds >= _DOUBTED]
+    closing_odds, closing = _closing(table, data, below=rows[odds < _DOUBTED].max(initial=0))
+    if max(chain_odds, closing_odds) < _DOUBTED and closing[0] - 1 in subtotals:
+        odds[subtotals] = closing_odds = min(chain_odds, closing_odds)  # they bear each other out
+    odds[closing] = closing_odds
+    for row in 0, -1:
+        if table.labelled[row] and odds[row] >= _DOUBTED and len(data) > 3:
+            others = table.values[np.setdiff1d(data, rows[row])]
+            if is_rough_summary(table.values[row], others, is_odd=row == -1 and table.odd[row]):
+                odds[row] = _BELIEVED
+    return odds
+
+
+def _closing(table: MarkedRows, data: np.ndarray, below: int) -> tuple[float, list[int]]:
+    """The odds and the rows of the likeliest summary of all the data, near the end."""
+    weighed: list[tuple[float, list[int]]] = [(np.inf, [])]
+    for row in data[2:][-_CLOSING_ROWS:]:
+        if row > below and (match := _match(table, data[data < row], range(row, len(table)))):
+            is_complete = match.end == len(table) or table.apart[match.end]
+            weighed.append((_weigh(table, [match], match.chance, is_complete), match.rows))
+            if table.odd[row] and weighed[-1][0] < _DOUBTED:
+                return weighed[-1]
+    return min(weighed)
+
+
+def _chances(table: MarkedRows, block: np.ndarray, row: int) -> dict[str, float]:
+    is_later_group = block[0] > 1
+    is_marked = table.labelled[row] and (table.odd[row] or (is_later_group and table.values.shape[1] > 2))
+    may_double = not (table.apart[row] or is_later_group or _falls_after(table, row))
     above = table.values[block], table.digits[block]
-    return chances_of_matching(table.values[row], table.digits[row], *above, is_marked, ends_group)
+    return chances_of_matching(table.values[row], table.digits[row], *above, may_double, is_marked)
 
 
-def _weigh(table: _Numbers, block: np.ndarray, first: int, follows_summary: bool) -> tuple[float, list[int]]:
-    """The odds that the run of matching rows from `first` on is data, and its rows."""
+def _falls_after(table: MarkedRows, row: int) -> bool:
+    steps = np.diff(np.abs(table.values[row : row + 2]), axis=0)
+    return bool(np.sum(steps < 0) > np.sum(steps > 0))
+
+
+def _match(table: MarkedRows, block: np.ndarray, rows: range, leader: str | None = None) -> _Match | None:
+    """The rows that match, from the first on. A subtotal's `leader` is the statistic that must come first."""
     found: dict[str, float] = {}
-    for row in range(first, len(table.values)):
-        chances = {name: chance for name, chance in _chances(table, block, row).items() if name not in found}
-        name = min(chances, key=lambda name: chances[name] * (1 if name in _TELLING else 100), default="")
-        if not name or (
-            chances[name] > _DOUBTED and not table.apart[row] and name not in ("least", "greatest")
-        ):
+    for row in rows:
+        chances = {
+            name: chance * (1 if name in _USUAL else _UNUSUAL)
+            for name, chance in _chances(table, block, row).items()
+            if name not in found and (found or leader in (None, name))
+        }
+        if not chances:
             break
-        found[name] = chances[name]
-    names, run = list(found), list(range(first, first + len(found)))
-    telling = [chance for name, chance in found.items() if name in _TELLING]
-    # An ordinary row above a summary often equals some statistic or other.
-    starts_well = (
-        table.apart[first] or names[:1] in (["sum"], ["mean"]) or {*names[:2]} == {"least", "greatest"}
-    )
-    if not telling or not starts_well or (len(block) < 3 and not (follows_summary or table.labelled[first])):
-        return np.inf, run if table.telling[first] else []
-    above, numbers = table.values[block], table.values[first]
-    is_unsorted = len(block) > 3 and np.any(
-        np.all(np.diff(above, axis=0) > 0, axis=0) & (numbers < above[-1])
-    )
-    has_more_digits = np.any(table.digits[run] < np.fmin.reduce(table.digits[block]) / 2, axis=0)
-    prior = max(
-        _PRIOR_APART * (table.apart[first] or follows_summary or has_more_digits.sum() > 1),
-        _PRIOR_SUM * ("sum" in found or has_more_digits.any()),
-        _PRIOR_LABELLED * (table.labelled[first] or is_unsorted),
-        _PRIOR_ORDINARY,
-    )
-    is_closing = run[-1] == len(table.values) - 1 or table.apart[run[-1] + 1]
-    odds = np.prod(telling) / prior
-    if not (is_closing or follows_summary):  # among the rows, chance has many tries
-        if "sum" in found and not table.apart[first] and np.all(table.values[run[-1] + 1] > numbers):
-            return np.inf, []  # the series grows on past it
-        odds *= 5 * table.apart.sum() if table.apart[first] else 10 if "sum" in found else 100
-    elif not follows_summary and run[-1] < len(table.values) - _CLOSING_ROWS:
-        odds *= max(1, table.apart.sum() / 5)  # each group's end is a try
-    if len(block) < 3 and not follows_summary:
-        odds /= _PRIOR_LABELLED
-    is_bare = len(run) == 1 and not (table.apart[first] or table.labelled[first] or follows_summary)
-    if is_bare and ("sum" not in found or len(block) < _FEWEST_UNASKED):
-        odds = max(odds, _BELIEVED)
-    if np.sum(~np.isnan(numbers)) < 2 and odds >= _BELIEVED:  # no fit would use it, so no need to ask
-        odds = np.inf
-    return odds, run
+        name = min(chances, key=chances.__getitem__)
+        if found and chances[name] > _DOUBTED and not table.apart[rows[0]] and name not in _EXTREMES:
+            break  # data often equal some statistic or other
+        found[name] = min(chances[name], 1)
+    names = list(found)
+    is_range = {*names[:2]} == _EXTREMES
+    # An ordinary row may equal a rarer statistic, and a repeated blank is the least of its column.
+    if not names or {*names} < _EXTREMES:
+        return None
+    if not (table.apart[rows[0]] or is_range or names[0] in ("sum", "mean")):
+        return None
+    chance = np.prod([*found.values()]) / (_UNUSUAL**2 if is_range and table.odd[rows[0]] else 1)
+    return _Match(block, list(rows[: len(names)]), names, float(chance))
+
+
+def _chains(table: MarkedRows) -> Iterator[list[_Match]]:
+    """Ways to cut the table into groups, from the top down, each with the same statistics under it."""
+    for leader, size in product(("sum", "mean"), _SUBTOTAL_ROWS):
+        for first in _group_ends(table, 0, leader, size):  # 50, 100, 150 is a false start
+            chain = [first]
+            while len(chain) < _MOST_GROUPS and (ends := _group_ends(table, chain[-1].end, leader, size)):
+                chain.append(ends[0])
+            yield chain
+
+
+def _group_ends(table: MarkedRows, start: int, leader: str, size: int) -> list[_Match]:
+    """The matches of `size` rows that could end the group from `start`, the likeliest first."""
+    window = slice(start, min(start + _LONGEST_GROUP, len(table) - size) + 1)
+    ends = start + near_running(table.values[window], table.digits[window], leader)
+    ends = ends[np.argsort(~table.odd[ends], kind="stable")][:_MOST_TRIES]
+    tried = (_match(table, np.arange(start, end), range(end, end + size), leader) for end in ends)
+    matches = [match for match in tried if match and len(match.rows) == size]
+    # The first good match wins, since a grand total further down may match as well.
+    return sorted(matches, key=lambda match: (not table.odd[match.rows[0]], max(_cost(match), _DOUBTED)))
+
+
+def _cost(subtotal: _Match) -> float:
+    """Chance had a try at each row of the group."""
+    return min(subtotal.chance * (len(subtotal.block) - 1), 1)
+
+
+def _joint_cost(chain: list[_Match]) -> float:
+    """As a logarithm, since the product over many groups underflows."""
+    return sum(np.log(_cost(match)) for match in chain)
+
+
+def _weigh_subtotals(table: MarkedRows, chain: list[_Match]) -> tuple[float, list[int]]:
+    rows = [row for match in chain for row in match.rows]
+    # A lone summary near the end is weighed as a closing one, and a lone one may be followed by data.
+    is_closing = len(chain) == 1 and rows[0] >= len(table) - _CLOSING_ROWS
+    if not chain or is_closing or (len(chain) == 1 and not table.odd[rows[1:]].all()):
+        return np.inf, []
+    rest, data = range(rows[-1] + 1, len(table)), np.setdiff1d(np.arange(rows[-1]), rows)
+    is_complete = not rest or (len(chain) > 1 and _match(table, data, rest))
+    # Data that repeat match by the same accident each time, so only a few groups count.
+    chance = float(np.median([*map(_cost, chain)])) ** min(len(chain), _INDEPENDENT_GROUPS)
+    return _weigh(table, chain, chance, bool(is_complete)), rows
+
+
+def _breaks_order(table: MarkedRows, match: _Match) -> bool:
+    above = table.values[match.block]
+    is_sorted = np.all(np.diff(above, axis=0) >= 0, axis=0) & (len(above) > 3)
+    return bool(np.any(is_sorted & (table.values[match.rows[0]] < above[-1])))
+
+
+def _prior(table: MarkedRows, match: _Match) -> float:
+    first = match.rows[0]
+    has_more_digits = np.any(table.digits[match.rows] < np.fmin.reduce(table.digits[match.block]) / 2, axis=0)
+    if table.apart[first] or has_more_digits.sum() > 1:
+        return _PRIOR_APART
+    if "sum" in match.statistics or has_more_digits.any():
+        return _PRIOR_SUM
+    is_named = table.labelled[first] and not table.numbered[first]
+    return _PRIOR_LABELLED if is_named or _breaks_order(table, match) else _PRIOR_ORDINARY
+
+
+def _weigh(table: MarkedRows, matches: list[_Match], chance: float, is_complete: bool) -> float:
+    """The odds that these rows are data. They are complete if no rows of data follow the last."""
+    rows, leader = [row for match in matches for row in match.rows], matches[0].statistics[0]
+    odds = chance / _prior(table, matches[0]) * (1 if is_complete else _UNUSUAL)
+    is_striking = chance < (_STRIKING_SUM if leader == "sum" else _STRIKING)
+    is_set_off = leader in _USUAL and (table.odd[rows[0]] or _breaks_order(table, matches[0]))
+    is_candidate = is_complete and (len(matches) == 1 or leader == "sum") and not table.numbered[rows].any()
+    if is_candidate and (is_striking or is_set_off):
+        odds = min(odds, _BELIEVED)
+    if table.apart[rows].any():
+        return odds
+    ever_falls = np.any(np.diff(table.values[rows[0] : rows[-1] + 2], axis=0) < 0)
+    if not ever_falls and (len(matches[0].block) < 3 or not is_complete):
+        return np.inf  # 1, 2, 3, 5, 8, 13
+    if not is_complete or all(_could_be_data(table, match) for match in matches):
+        return max(odds, _BELIEVED)
+    return odds
+
+
+def _could_be_data(table: MarkedRows, match: _Match) -> bool:
+    """Whether a design might hold this row however well it matches: a centre point, or a doubled dose."""
+    row, *others = match.rows
+    if others:
+        return False
+    if table.labelled[row]:
+        return bool(np.any(table.values[row] == 2 * table.values[row - 1]))
+    return match.statistics != ["sum"] or len(match.block) < _FEWEST_UNASKED

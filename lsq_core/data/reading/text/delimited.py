@@ -2,8 +2,10 @@
 
 import io
 import re
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import reduce
+from itertools import islice
 
 import numpy as np
 import pyarrow as pa
@@ -19,7 +21,10 @@ from lsq_core.data.reading.text.separator import Dialect, split_head
 from lsq_core.errors import InputError
 
 _BLOCK_BYTES = 1 << 20
-_HEAD_CELLS = 30_000
+_HEAD_BYTES, _HEAD_LINES, _HEAD_CELLS, _FEWEST_ROWS = 4 * _BLOCK_BYTES, 20_000, 30_000, 20
+_USUAL_CELL_BYTES = 5
+_ERROR_MARK = "±".encode()
+_TYPOGRAPHIC_SEPARATORS = {"，": b",", "；": b";", "\u3000": b" ", "\xa0": b" "}
 _MAX_LONG_ROWS = 10_000
 _LINE_END = r"\r\n|\r|\n"
 _TOO_MANY = "more values than the table has columns"
@@ -36,15 +41,15 @@ def read_text(
     if not data or data.isspace():
         raise InputError("The file is empty. Check that the export finished, and save it again.")
     _check_line_lengths(data, limits)
-    if "±".encode() in data or b"+/-" in data or b"+- " in data:  # its spaces must not cut a cell
-        data = _SPACED_ERROR.sub("±".encode(), data)
-    if any(mark in data for mark in (b" #", b"\t#")):
-        data = _CLOSING_COMMENT.sub(rb"\1", data)
+    data = _tidy(data)
     line_count = _count_lines(data)
     limits.check_shape(rows=(line_count - HEAD_ROWS) // 2)  # allows a blank line after every row
-    head = _head(data, options.header_row or 0)
-    dialect, rows = split_head([line.decode(errors="ignore") for line in head], options.separator)
-    layout = find_layout(rows, options, dialect.name)
+    dialect, rows, layout = _examine(data, options)
+    if dialect.gap and len(layout.names) != layout.width and any("±" in row.text for row in rows):
+        # Under "x y dy", the ± in "1 2.0 ± 0.1" parts two columns.
+        parted = data.replace(_ERROR_MARK, b"  ")
+        if (found := _examine(parted, options))[2].header_line:
+            data, (dialect, rows, layout) = parted, found
     limits.check_shape(columns=layout.width)
     data_rows = [row for row in rows if row.line >= layout.first_line and row.filled and not row.is_comment]
     if dialect.gap and 2 * sum(len(row.cells) == layout.width for row in data_rows) <= len(data_rows):
@@ -58,7 +63,7 @@ def read_text(
     width = min(max([layout.width + spare, *widths]), 2 * layout.width + 10)
     if line_count * (width - spare) > 2 * limits.max_bytes:
         raise InputError("The table has too many cells, most of them empty. Save only the columns you need.")
-    start = sum(map(len, head[: layout.first_line - 1]))
+    start = sum(map(len, islice(_lines(data), layout.first_line - 1)))
     body: bytes | memoryview = memoryview(data)[start:]
     if dialect.gap:
         if data.find(b"#", start) >= 0:  # the mark is no cell of its own
@@ -73,6 +78,29 @@ def read_text(
         f"Separator: {CHOICES['separator'][dialect.name].lower()}. Encoding: {ENCODINGS[encoding]}."
     )
     return layout, raw, replace(options, separator=dialect.name, encoding=encoding, sheet=None)
+
+
+def _tidy(data: bytes) -> bytes:
+    """Respell what people type between and after their numbers."""
+    if _contains(data, _ERROR_MARK, b"+/-", b"+- "):  # its spaces must not cut a cell
+        data = _SPACED_ERROR.sub(_ERROR_MARK, data)
+    if _contains(data, b" #", b"\t#"):
+        data = _CLOSING_COMMENT.sub(rb"\1", data)
+    lines = [line for line in islice(_lines(data), HEAD_ROWS) if line.strip()]
+    if 2 * sum(bool(re.search(r"[,;|\t ]", line.strip())) for line in lines) < len(lines):
+        for typed, plain in _TYPOGRAPHIC_SEPARATORS.items():
+            data = data.replace(typed.encode(), plain)
+    return data
+
+
+def _contains(data: bytes, *marks: bytes) -> bool:
+    """A search for one byte is far quicker than for two, and usually settles it."""
+    return any(all(byte in data for byte in mark) and mark in data for mark in marks)
+
+
+def _examine(data: bytes, options: ReadOptions) -> tuple[Dialect, list[Row], Layout]:
+    dialect, rows = split_head(_head(data, options.header_row or 0), options.separator)
+    return dialect, rows, find_layout(rows, options, dialect.name)
 
 
 def _count_lines(data: bytes) -> int:
@@ -94,20 +122,21 @@ def _check_line_lengths(data: bytes, limits: Limits) -> None:
             )
 
 
-def _head(data: bytes, header_line: int) -> list[bytes]:
+def _lines(data: bytes) -> Iterator[str]:
+    """The lines near the top, with one character for each byte."""
+    return io.TextIOWrapper(io.BytesIO(data[:_HEAD_BYTES]), "latin-1", newline="")
+
+
+def _head(data: bytes, header_line: int) -> list[str]:
     """The first lines: fewer of them if they are wide."""
-    lines: list[bytes] = []
+    lines: list[str] = []
     rows = cells = 0
-    for line in io.TextIOWrapper(io.BytesIO(data[: 4 * _BLOCK_BYTES]), "latin-1", newline=""):
-        lines.append(line.encode("latin-1"))
+    for line in _lines(data):
+        lines.append(line.encode("latin-1").decode(errors="ignore"))
         if len(lines) > header_line and line.strip() and not line.startswith("#"):
             rows += 1
-            cells += len(line) // 5
-        if (
-            rows >= HEAD_ROWS
-            or (rows > 3 and cells * min(rows, 20) > 20 * _HEAD_CELLS)
-            or len(lines) > 20 * HEAD_ROWS
-        ):
+            cells += len(line) // _USUAL_CELL_BYTES
+        if rows >= HEAD_ROWS or len(lines) > _HEAD_LINES or (rows >= _FEWEST_ROWS and cells > _HEAD_CELLS):
             break
     return lines
 
