@@ -102,6 +102,16 @@ def test_subtotals_go_and_their_groups_stay(seed, label):
     assert table.frame["y"].tolist() == data[:, 1].tolist()
 
 
+@pytest.mark.parametrize("seed", range(12))
+def test_a_gap_or_a_new_category_alone_costs_no_row(seed):
+    rng = np.random.default_rng(seed)
+    x = rng.integers(1, 8, 60)
+    y = (2 * x + rng.normal(0, 0.1, 60)).round(1)
+    rows = [f"{('none', 'low', 'high')[row // 20]},{x[row]},{y[row]}\n" for row in range(60)]
+    blocks = ["".join(rows[start : start + 6]) for start in range(0, 60, 6)]
+    assert read("dose,x,y\n" + "\n".join(blocks), doubtful_rows="data").frame["y"].tolist() == y.tolist()
+
+
 def test_means_under_each_group():
     text = "dose,rep,y\n1,1,2.1\n1,2,2.5\n1,3,2.2\n1,ø,2.27\n2,1,4.1\n2,2,4.6\n2,3,4.4\n2,ø,4.37\n"
     assert read(text).frame["y"].tolist() == [2.1, 2.5, 2.2, 4.1, 4.6, 4.4]

@@ -23,7 +23,11 @@ _COUNTER_NAME = re.compile(
     r"|measurement|observation|record|entry|line|student|messung|versuch|probe|essai|mesure|ensayo"
     r"|prova|misura|meting|pomiar|опыт|序号|编号|番号|번호))\.?"
 )
-_FEW_LEVELS = 12
+_FEW_LEVELS, _FEWEST_PER_LEVEL = 12, 4
+_SAMPLE_ROWS = 1_000
+_FIRST_YEAR = 1_000
+# How poor an axis a column makes.
+_MEASUREMENT, _GROUPING, _ROW_NUMBER, _IDENTIFIER, _ERROR_BAR = range(5)
 
 
 class Axes(NamedTuple):
@@ -57,7 +61,7 @@ def _pair(frame: pd.DataFrame, error_bars: set[str]) -> tuple[str, str]:
             "A fit needs two columns of numbers that vary (x may be dates), "
             f"and this table has {found}. {remedy}"
         )
-    weakness = {name: 4 if name in error_bars else _weakness(name, frame[name]) for name in usable}
+    weakness = {name: _ERROR_BAR if name in error_bars else _weakness(name, frame[name]) for name in usable}
     times = {name for name in usable if name not in numeric or _TIME_NAME.match(name)}
 
     def named(axis: str, names: list[str]) -> str | None:
@@ -76,7 +80,7 @@ def _pair(frame: pd.DataFrame, error_bars: set[str]) -> tuple[str, str]:
         key=lambda name: (weakness[name], name in times or _restates(frame[name], frame[x])),
     )
     # A counter that has to be used is the x.
-    is_counter = (weakness[y] in (2, 3) and weakness[y] > weakness[x]) or (
+    is_counter = (weakness[y] in (_ROW_NUMBER, _IDENTIFIER) and weakness[y] > weakness[x]) or (
         _counts_up(frame[y]) and x not in times and not _counts_up(frame[x])
     )
     return (y, x) if is_counter and x in numeric and not named("x", [x]) else (x, y)
@@ -89,28 +93,26 @@ def _counts_up(column: pd.Series) -> bool:
 
 def _restates(column: pd.Series, x: pd.Series) -> bool:
     """Whether the column is x again at a finer or coarser step, as a decimal date is beside a year."""
-    return (
-        x.dtype.kind != "M"
-        and bool(((column.head(1_000) - x.head(1_000)).abs() < 1).all())
-        and x.min() > 1_000
-    )
+    if x.dtype.kind == "M" or x.min() <= _FIRST_YEAR:
+        return False
+    return bool(((column - x).head(_SAMPLE_ROWS).abs() < 1).all())
 
 
 def _resolution(column: pd.Series) -> int:
     """Ranks a date and time above the date alone, and both above plain numbers."""
-    return column.head(1_000).nunique() if column.dtype.kind == "M" else 0
+    return column.head(_SAMPLE_ROWS).nunique() if column.dtype.kind == "M" else 0
 
 
 def _weakness(name: str, column: pd.Series) -> int:
-    """0 for a measurement, 1 for a sparse column or a grouping, 2 for a row number, 3 for an identifier."""
     if column.dtype.kind == "M":
-        return 0
+        return _MEASUREMENT
     if _ID_NAME.search(name):
-        return 3
+        return _IDENTIFIER
     values = column.dropna().to_numpy()
     whole = bool(np.all(values == np.rint(values)))
     if _counts_up(column) and _COUNTER_NAME.fullmatch(name.replace("_", " ")):
-        return 2
+        return _ROW_NUMBER
     levels = len(pd.unique(values))
-    grouping = whole and levels <= _FEW_LEVELS and len(values) >= 4 * levels
-    return int(grouping or 2 * len(values) < len(column))
+    grouping = whole and levels <= _FEW_LEVELS and len(values) >= _FEWEST_PER_LEVEL * levels
+    is_sparse = 2 * len(values) < len(column)
+    return _GROUPING if grouping or is_sparse else _MEASUREMENT

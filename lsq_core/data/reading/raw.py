@@ -1,7 +1,7 @@
 """A table as it was cut from the file, with every cell still text."""
 
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, reduce
 
 import numpy as np
 import pyarrow as pa
@@ -10,6 +10,12 @@ import pyarrow.compute as pc
 from lsq_core.data.reading.spelling import Kind, is_comment, kind_of
 
 HEAD_ROWS = 1_000  # the table must start within this many lines, comments aside
+_FEWEST_HEAD_ROWS, _HEAD_CELLS = 30, 30_000
+
+
+def head_rows(width: int) -> int:
+    """How many rows to examine one by one: fewer if they are wide."""
+    return max(_FEWEST_HEAD_ROWS, min(HEAD_ROWS, _HEAD_CELLS // max(width, 1)))
 
 
 @dataclass
@@ -83,6 +89,11 @@ class RawTable:
 
     def filled(self, position: int) -> np.ndarray:
         return pc.binary_length(self.columns[position]).to_numpy() > 0
+
+    def any_filled(self, first: int = 0) -> np.ndarray:
+        """Which rows have anything in the columns from `first` on."""
+        positions = range(first, len(self.columns))
+        return reduce(np.logical_or, map(self.filled, positions), np.zeros(len(self.lines), bool))
 
     def rows(self, positions: np.ndarray) -> list[Row]:
         first = int(positions.min(initial=len(self.lines)))  # take() would copy the whole of a chunked column

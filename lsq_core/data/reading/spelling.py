@@ -92,6 +92,7 @@ _DATES = [
         r"(?P<minute>\d{1,3}):(?P<second>\d\d)[.,](?P<fraction>\d{1,9})",  # a stopwatch
     )
 ]
+_LONGEST_NUMBER = 100  # characters
 _DIGIT = re.compile("[0-9]")
 COMMENT_MARK = r"#+|%|//|/\*|!"
 FULL_WIDTH = "０１２３４５６７８９．，＋－：／％ｅＥ"
@@ -115,18 +116,13 @@ def spread_bracket(cell: str) -> str:
 
 
 def match_number(cell: str) -> Number | None:
-    match = _NUMBER.fullmatch(cell.translate(NARROW)) if len(cell) < 100 else None
+    match = _NUMBER.fullmatch(cell.translate(NARROW)) if len(cell) < _LONGEST_NUMBER else None
     if not match or bool(match["close"]) != bool(match["open"] or match["inner"] == "("):
         return None
-    if (
-        match["exponent"] and "D" in cell and not match["exponent_sign"]
-    ):  # Fortran signs its D; 3D2 is a label
-        return None
-    sign = (
-        "-"
-        if match["sign"] not in (None, "+", "±") or match["inner"] or match["open"] or match["trailing"]
-        else ""
-    )
+    if match["exponent"] and "D" in cell and not match["exponent_sign"]:
+        return None  # Fortran signs its D; 3D2 is a label
+    is_negative = match["sign"] not in (None, "+", "±") or any(match.group("inner", "open", "trailing"))
+    sign = "-" if is_negative else ""
     exponent_sign = "" if match["exponent_sign"] in (None, "+") else "-"
     exponent = f"e{exponent_sign}{match['exponent']}" if match["exponent"] else ""
     plain = {}
@@ -135,9 +131,8 @@ def match_number(cell: str) -> Number | None:
             whole = "".join(_DIGIT.findall(digits["whole"]))
             if exponent and whole != digits["whole"]:
                 continue
-            plain[decimal] = (
-                sign + whole + (f".{digits['fraction']}" if digits["fraction"] else "") + exponent
-            )
+            fraction = f".{digits['fraction']}" if digits["fraction"] else ""
+            plain[decimal] = sign + whole + fraction + exponent
     unit = "" if match["error"] else match["percent"] or match["unit"] or ""
     return Number(plain, unit, match["currency"] in ("$", "£", "US$")) if plain else None
 

@@ -11,6 +11,8 @@ from lsq_core.data.reading.report import Report, quoted
 
 EPOCH = np.datetime64(0, "us")
 _HOUR, _DAY = 3_600, 86_400
+_MORNING, _EVENING = 6 * _HOUR, 18 * _HOUR
+_MOST_SLIPS = 0.1  # the share of small steps back in rows that are in order of time
 _NAMES = {
     "hours": re.compile(
         r"(?i)\b(hh?\W?m+|hh?|hrs?|hours?|std|clock|uhr\w*|heure|hora|utc|gmt|local|of day)\b"
@@ -40,10 +42,10 @@ def read_clock(
         return days + (times - EPOCH)
     if column.has("hour"):
         report.notes.append(f"{name} was read as hours:minutes{':seconds' if column.has('second') else ''}.")
-    turns, is_plain = _turns(seconds)
+    turns, verdict = _turns(seconds)
     if turns.any() and column.has("hour"):
         row = np.flatnonzero(known)[np.flatnonzero(np.diff(turns))[0] + 1]
-        passes = options.midnight or {True: "passes", False: "same-day", None: None}[is_plain]
+        passes = options.midnight or verdict
         if not passes:
             raise AmbiguityError(
                 f"Line {column.lines[row]:,}, column {name}: the time goes back to "
@@ -92,14 +94,11 @@ def _leading_unit(column: DateColumn, seconds: np.ndarray, is_dated: bool) -> st
     steps = np.abs(np.diff(seconds))
     step = np.median(steps) if len(steps) else np.inf
     is_steady = np.mean(steps == step) >= 0.5 if len(steps) > 1 else False
-    by_day = is_steady and seconds.min() >= max(6 * _HOUR, 3 * step) and seconds.max() <= _DAY
-    by_night = _turns(seconds)[1] and seconds.max() >= 18 * _HOUR and seconds[0] > 0
+    by_day = is_steady and seconds.min() >= max(_MORNING, 3 * step) and seconds.max() <= _DAY
+    by_night = _turns(seconds)[1] == "passes" and seconds.max() >= _EVENING and seconds[0] > 0
     if is_dated or by_day or by_night:
         return "hours"
-    row = int(np.argmax(column.shapes.present()))
-    row = next(
-        (row for row in range(row, len(column.lines)) if column.shapes.cells[row].as_py().strip("0:")), row
-    )
+    row = int(np.argmax(column.values(None) > EPOCH))  # 0:00 is the same either way
     text = column.shapes.cells[row].as_py()
     first, _, second = text.partition(":")
     raise AmbiguityError(
@@ -110,18 +109,18 @@ def _leading_unit(column: DateColumn, seconds: np.ndarray, is_dated: bool) -> st
     )
 
 
-def _turns(seconds: np.ndarray) -> tuple[np.ndarray, bool | None]:
-    """The seconds to add to each time if the clock comes round, and whether it does: None if in doubt."""
+def _turns(seconds: np.ndarray) -> tuple[np.ndarray, str | None]:
+    """The seconds to add to each time if the clock comes round, and the `midnight` that fits, if any."""
     steps = np.diff(seconds)
     if np.count_nonzero(steps < 0) > max(int(np.sum(steps > 0)), 1):  # the newest row is first
-        turns, is_plain = _turns(seconds[::-1])
-        return turns[::-1], is_plain
+        turns, verdict = _turns(seconds[::-1])
+        return turns[::-1], verdict
     dial = _DAY // 2 if seconds.min() >= _HOUR and 11 * _HOUR <= seconds.max() < 13 * _HOUR else _DAY
     falls, slips = steps <= -dial / 4, (steps < 0) & (steps > -dial / 4)
     turns = dial * np.cumsum(np.r_[0, falls]) * (seconds.max() <= _DAY)
-    if not turns.any() or slips.mean() > 0.1:  # the rows are not in order of time
-        return turns, False
+    if not turns.any() or slips.mean() > _MOST_SLIPS:  # the rows are not in order of time
+        return turns, "same-day"
     gap = (steps[falls] + dial).max()
     is_steady = gap <= 2 * steps.max() and gap < dial / 2
     is_one_night = seconds[-1] + turns[-1] - seconds[0] < dial and gap < dial / 2
-    return turns, True if is_steady or is_one_night else None
+    return turns, "passes" if is_steady or is_one_night else None

@@ -11,6 +11,9 @@ from lsq_core.data.reading.report import quoted
 from lsq_core.data.reading.spelling import MONTHS, match_date
 
 _CENTURY_PIVOT = 69  # as in POSIX: 68 is 2068 and 69 is 1969
+_FIRST_COMPACT_DAY, _LAST_COMPACT_DAY = 1700_01_01, 2199_12_31
+_CELLS_PER_TYPO = 19  # at the fewest
+_NEARLY_ALL = 0.75
 _NO_DATE = np.datetime64("NaT", "us")
 
 
@@ -83,11 +86,8 @@ class DateColumn:
 
 def _rules_out(dates: np.ndarray, other: np.ndarray) -> bool:
     """Whether one order reads cells that the other cannot, with only the odd typing error against it."""
-    only_here, only_there = (
-        np.sum(np.isnat(other) & ~np.isnat(dates)),
-        np.sum(np.isnat(dates) & ~np.isnat(other)),
-    )
-    return only_here > 19 * only_there
+    only_here, only_there = np.isnat(other) & ~np.isnat(dates), np.isnat(dates) & ~np.isnat(other)
+    return only_here.sum() > _CELLS_PER_TYPO * only_there.sum()
 
 
 def _course(dates: np.ndarray) -> tuple[float, float]:
@@ -102,7 +102,7 @@ def _course(dates: np.ndarray) -> tuple[float, float]:
 def _is_plainer(usual: np.ndarray, year_first: np.ndarray) -> bool:
     """Whether the year plainly comes last: that puts the rows in better order, or in no longer a time."""
     (disorder, span), (other_disorder, other_span) = _course(usual), _course(year_first)
-    reads_as_many = np.sum(~np.isnat(usual)) >= 0.75 * np.sum(~np.isnat(year_first))
+    reads_as_many = np.sum(~np.isnat(usual)) >= _NEARLY_ALL * np.sum(~np.isnat(year_first))
     return reads_as_many and (span <= 2 * other_span or (disorder == 0 and other_disorder > 0))
 
 
@@ -118,15 +118,14 @@ def spell(instant: np.datetime64) -> str:
 def compact_dates(numbers: np.ndarray) -> np.ndarray | None:
     """Dates written 20240131 or 202401, if all the numbers are such."""
     known = ~np.isnan(numbers)
-    whole = numbers[known].astype(np.int64) if np.all(np.abs(numbers[known]) < 1e8) else np.zeros(1, np.int64)
-    if not len(whole) or np.any(whole != numbers[known][: len(whole)]):
+    days = np.where(numbers < _FIRST_COMPACT_DAY, numbers * 100 + 1, numbers)[known]
+    is_plausible = (numbers[known] % 1 == 0) & (days >= _FIRST_COMPACT_DAY) & (days <= _LAST_COMPACT_DAY)
+    if not len(days) or not is_plausible.all():
         return None
-    whole = whole * 100 + 1 if whole.max() < 1e6 else whole
+    year, month_and_day = np.divmod(days.astype(np.int64), 10_000)
     dates = np.full(len(numbers), _NO_DATE)
-    dates[known] = _days(whole // 10_000, whole // 100 % 100, whole % 100)
-    return (
-        dates if whole.min() > 1700e4 and whole.max() < 2200e4 and not np.isnat(dates[known]).any() else None
-    )
+    dates[known] = _days(year, *np.divmod(month_and_day, 100))
+    return None if np.isnat(dates[known]).any() else dates
 
 
 def _field(match: re.Match[str], digits: np.ndarray, name: str, default: int = 0) -> np.ndarray:
@@ -153,16 +152,13 @@ def _instants(match: re.Match[str], digits: np.ndarray, order: str | None) -> np
     def field(name: str, default: int = 0) -> np.ndarray:
         return _field(match, digits, name, default)
 
-    year, month, day = (
-        field("year", 1970),
-        field("month", MONTHS.get(parts.get("name", "").lower(), 1)),
-        field("day", 1),
-    )
+    year, day = field("year", 1970), field("day", 1)
+    month = field("month", MONTHS.get(parts.get("name", "").lower(), 1))
     is_short = len(parts.get("year", "")) == 2
     if "left" in parts:
-        month, day = (
-            (field("left"), field("right")) if order == "month-first" else (field("right"), field("left"))
-        )
+        day, month = field("left"), field("right")
+        if order == "month-first":
+            day, month = month, day
         if order == "year-first" and is_short:
             year, day = day, year
     if is_short:

@@ -29,6 +29,9 @@ from lsq_core.data.reading.spelling import (
 
 MAX_LISTED_STRAYS = 100
 _SAMPLE_CELLS = 100
+_FEWEST_NUMBERS = 0.1  # the share of a sample below which a column is plainly text
+_FIRST_SERIAL, _LAST_SERIAL = 20_000, 60_000  # 1954 to 2064, as a spreadsheet counts days
+_EXACT_INTEGERS = 2**53
 _DATE_NAME = re.compile(r"date|datum|fecha|yyyymm|^year$|^month$|^day$", re.IGNORECASE)
 
 
@@ -52,16 +55,9 @@ def build_frame(
             name, unit, raw.columns[position], raw.stored.get(position), raw.lines, report
         )
     raw.columns.clear()  # each column's text is freed as soon as it is converted
-    marks = {
-        position: mark
-        for position, column in columns.items()
-        if isinstance(column, NumberColumn) and (mark := column.own_decimal())
-    }
-    orders = {
-        order
-        for column in columns.values()
-        if isinstance(column, DateColumn) and (order := column.own_order())
-    }
+    marks = {place: each.own_decimal() for place, each in columns.items() if isinstance(each, NumberColumn)}
+    dated = [each for each in columns.values() if isinstance(each, DateColumn)]
+    orders = {order for each in dated if (order := each.own_order())}
     codes = declared_codes(layout.preamble)
     frame: dict[str, np.ndarray | pd.Series] = {}
     used_marks: list[str] = []
@@ -69,19 +65,16 @@ def build_frame(
     for position, name in names.items():
         column, previous_days, days = columns.pop(position), days, None
         if isinstance(column, NumberColumn):
-            elsewhere = {mark for other, mark in marks.items() if other != position}
+            elsewhere = {mark for other, mark in marks.items() if mark and other != position}
             decimal = options.decimal or column.settle_decimal(elsewhere, options.separator)
             used_marks += [decimal] if decimal else []
             if column.ambiguous and decimal:
-                _note_reading(
-                    column, decimal, decimal in marks.values() or options.separator == "comma", report
-                )
-            frame[name] = values = _numbers(
-                column, decimal or "point", raw.stored.get(position), codes, options, report
-            )
-            if (
-                errors := _error_bars(column, values, decimal)
-            ) is not None and f"{name} ±" not in names.values():
+                is_usual = decimal in marks.values() or options.separator == "comma"
+                _note_reading(column, decimal, is_usual, report)
+            stored = raw.stored.get(position)
+            frame[name] = values = _numbers(column, decimal or "point", stored, codes, options, report)
+            errors = _error_bars(column, values, decimal)
+            if errors is not None and f"{name} ±" not in names.values():
                 frame[f"{name} ±"] = errors
         elif isinstance(column, DateColumn):
             order = (options.date_order or column.settle_order(orders)) if column.unordered else None
@@ -108,7 +101,7 @@ def _classify(
         return DateColumn(name, Shapes(cells), lines, unit)
     if any(re.match(BRACKETED_ERROR[0], text) for text in sample):
         cells, sample = pc.replace_substring_regex(cells, *BRACKETED_ERROR), [*map(spread_bracket, sample)]
-    if sum(bool(match_number(text)) for text in sample) < len(sample) / 10:
+    if sum(bool(match_number(text)) for text in sample) < _FEWEST_NUMBERS * len(sample):
         return cells
     is_stored = np.zeros(len(lines), bool) if stored is None else ~np.isnan(stored)
     column = NumberColumn(name, Shapes(pc.if_else(is_stored, "", cells) if is_stored.any() else cells), lines)
@@ -157,9 +150,9 @@ def _numbers(
     if _DATE_NAME.search(column.name) and (dates := compact_dates(values)) is not None:
         report.notes.append(f"{name} was read as dates written without separators, year first.")
         return dates
-    if re.fullmatch("date|datum", column.name, re.IGNORECASE) and 20_000 < np.fmin.reduce(values) < 60_000:
+    if column.name.lower() in ("date", "datum") and _FIRST_SERIAL < np.fmin.reduce(values) < _LAST_SERIAL:
         report.notes.append(f"{name} looks like a spreadsheet's count of days, and was read as numbers.")
-    return values.astype(np.int64) if whole and np.all(np.abs(values) <= 2**53) else values
+    return values.astype(np.int64) if whole and np.all(np.abs(values) <= _EXACT_INTEGERS) else values
 
 
 def _error_bars(column: NumberColumn, values: np.ndarray, decimal: str | None) -> np.ndarray | None:

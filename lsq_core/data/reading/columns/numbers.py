@@ -10,6 +10,8 @@ from lsq_core.data.reading.options import AmbiguityError
 from lsq_core.data.reading.report import quoted
 from lsq_core.data.reading.spelling import match_number
 
+_SHORTEST_CODE = 5  # digits
+
 
 class NumberColumn:
     def __init__(self, name: str, shapes: Shapes, lines: np.ndarray) -> None:
@@ -136,7 +138,7 @@ class NumberColumn:
     def is_code(self) -> bool:
         """Postal codes and the like: five digits or more, all as long, some with a leading zero."""
         texts = [self.shapes.texts[code] for code in self.numbers]
-        even = all(text.isdigit() and len(text) == len(texts[0]) >= 5 for text in texts)
+        even = all(text.isdigit() and len(text) == len(texts[0]) >= _SHORTEST_CODE for text in texts)
         return even and any(text.startswith("0") for text in texts)
 
 

@@ -14,6 +14,8 @@ NO_TABLE = (
     "No table was found: there is text but no columns of numbers. "
     "Use a file or sheet with one row per observation and one column per variable."
 )
+_EVEN_SHARE, _WORDS_PER_NAME = 0.9, 4  # tell a table of text from prose
+_SAMPLE_ROWS = 50
 _PERIOD = re.compile(r"(1[89]|2[01])\d\d([-/ MQ].*\d)?|\d\d?/\d\d?/\d+")
 
 
@@ -137,7 +139,11 @@ def _is_sparse_data(row: Row, used: set[int], value_columns: frozenset[int]) -> 
 
 
 def _cells_under(row: Row, below: list[Row]) -> list[str]:
-    return [other.cells[position] for other in below[:50] for position in sorted(row.values & other.values)]
+    return [
+        other.cells[position]
+        for other in below[:_SAMPLE_ROWS]
+        for position in sorted(row.values & other.values)
+    ]
 
 
 def _names_periods(row: Row, below: list[Row]) -> bool:
@@ -216,8 +222,8 @@ def _text_table(
     width, count = Counter(len(row.cells) for row in below).most_common(1)[0] if below else (0, 0)
     if header_line is None:
         header = next((row for row in below if len(row.filled) == width), None)
-        wordy = header and len(" ".join(header.cells).split()) > 4 * width
-        if not header or wordy or spaced or width < 2 or count < 0.9 * len(below):
+        wordy = header and len(" ".join(header.cells).split()) > _WORDS_PER_NAME * width
+        if not header or wordy or spaced or width < 2 or count < _EVEN_SHARE * len(below):
             raise InputError(NO_TABLE)
     data = [row for row in below if not header or row.line > header.line]
     if not data:

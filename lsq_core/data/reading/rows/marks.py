@@ -10,6 +10,7 @@ from lsq_core.data.reading.raw import Layout, RawTable
 from lsq_core.data.reading.spelling import Kind, kind_of
 
 _MOST_COLUMNS = 30
+_FEW_ROWS = 5
 _KEY_COLUMNS = 2  # such as dose and replicate; further right, a word is a failed reading
 
 
@@ -20,7 +21,8 @@ class MarkedRows:
     labelled: np.ndarray
     numbered: np.ndarray  # by a label such as S7, among others like it
     odd: np.ndarray  # by a label unlike the others, or no number where the others start
-    apart: np.ndarray  # odd, or below a gap
+    apart: np.ndarray  # odd, or set off by a gap
+    below_gap: np.ndarray
 
     def __len__(self) -> int:
         return len(self.apart)
@@ -58,7 +60,17 @@ def mark_rows(raw: RawTable, layout: Layout, rows: np.ndarray) -> MarkedRows:
             labelled, odd = labelled | filled, odd | unlike
             numbered |= ~unlike & np.array([text[-1:].isdigit() for text in shapes.texts])[shapes.codes]
     below_gap = np.r_[False, (np.diff(rows) > 1) | ~has_content[:-1]]  # a rule of dashes is a gap too
-    return MarkedRows(np.transpose(values), np.transpose(digits), labelled, numbered, odd, odd | below_gap)
+    apart = odd | _set_off(below_gap)
+    return MarkedRows(np.transpose(values), np.transpose(digits), labelled, numbered, odd, apart, below_gap)
+
+
+def _set_off(below_gap: np.ndarray) -> np.ndarray:
+    """Gaps also part runs of data, so one counts only above a few rows, or as the first and near the end."""
+    starts = np.flatnonzero(below_gap)
+    sizes = np.diff(np.r_[0, starts, len(below_gap)])
+    is_short = 2 * sizes[1:] < sizes[:-1]
+    is_short[:1] |= starts[:1] >= len(below_gap) - _FEW_ROWS
+    return np.isin(np.arange(len(below_gap)), starts[is_short])
 
 
 def _breaks_pattern(labels: Shapes) -> np.ndarray:
@@ -67,11 +79,12 @@ def _breaks_pattern(labels: Shapes) -> np.ndarray:
     codes = np.unique(forms, return_inverse=True)[1][labels.codes]
     rows = np.arange(len(codes))
     is_new = np.isin(rows, np.unique(codes, return_index=True)[1])
-    return is_new & (np.cumsum(is_new) - 1 <= rows / 2) & (rows > 1)
+    is_alone = np.r_[np.diff(codes) != 0, True]  # else a new category starts
+    return is_new & is_alone & (np.cumsum(is_new) - 1 <= rows / 2) & (rows > 1)
 
 
 def _recurs(labels: Shapes) -> np.ndarray:
-    """Where most labels are different, those that stand again and again between them."""
+    """The one label that stands again and again, down to the end, among labels that are all different."""
     codes = labels.cells.combine_chunks().dictionary_encode().indices.to_numpy()
     recurs = np.bincount(codes)[codes] > 1
-    return recurs & (recurs.mean() < 0.5)
+    return recurs & (len({*codes[recurs]}) == 1 and recurs.mean() < 0.5 and recurs[-2:].any())

@@ -1,6 +1,5 @@
 """Leaves out the rows that are not observations, and says why."""
 
-from functools import reduce
 from itertools import pairwise
 
 import numpy as np
@@ -15,6 +14,8 @@ from lsq_core.data.reading.spelling import COMMENT_MARK, MISSING
 from lsq_core.errors import InputError
 
 _TAIL_ROWS = 200
+_FEW_GAPS = 5
+_LONGEST_LABEL = 3  # words
 _NUMBER_START = r"^\W*\d"
 
 
@@ -27,9 +28,7 @@ def keep_observations(raw: RawTable, layout: Layout, options: ReadOptions, repor
         report.leave_out(raw.lines[unwanted], reason)
         keep[unwanted] = False
 
-    leave_out(
-        reduce(np.logical_and, (~raw.filled(position) for position in range(len(raw.columns)))), "blank"
-    )
+    leave_out(~raw.any_filled(), "blank")
     leave_out(among(raw.lines, options.leave_out) & put_in, BY_HAND)
     comments, struck = _comments(raw, layout)
     leave_out(struck, "struck out")
@@ -138,7 +137,7 @@ def _second_table(raw: RawTable, layout: Layout, keep: np.ndarray) -> int | None
     for row, following in pairwise(rows):
         names_values = len(row.words & layout.value_columns) >= min(2, len(layout.value_columns)) > 0
         heads_gap = len(layout.value_columns) > 1 or (
-            len(after_gap) < 5 and row.line in raw.lines[kept[after_gap]]
+            len(after_gap) < _FEW_GAPS and row.line in raw.lines[kept[after_gap]]
         )
         if names_values and heads_gap and row.could_name_columns and following.values:
             return row.line
@@ -154,7 +153,7 @@ def _footnotes(raw: RawTable, layout: Layout, tail: np.ndarray) -> list[int]:
         has_numbers = bool(row.values & layout.value_columns)
         if has_numbers and not misplaced:
             break
-        is_remark = len(label.split()) > 3 or ":" in label or row.line > previous.line + 1
+        is_remark = len(label.split()) > _LONGEST_LABEL or ":" in label or row.line > previous.line + 1
         if label and (is_remark or (not has_numbers and (misplaced or not label[0].isalpha()))):
             start = row.line
     return [row.line for row in rows if row.line >= start]

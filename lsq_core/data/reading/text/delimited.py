@@ -4,7 +4,6 @@ import io
 import re
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import reduce
 from itertools import islice
 
 import numpy as np
@@ -14,18 +13,19 @@ import pyarrow.csv
 
 from lsq_core.data.reading.layout.extent import NO_TABLE, find_layout
 from lsq_core.data.reading.options import CHOICES, ENCODINGS, Limits, ReadOptions
-from lsq_core.data.reading.raw import HEAD_ROWS, Layout, RawTable, Row
+from lsq_core.data.reading.raw import HEAD_ROWS, Layout, RawTable, Row, head_rows
 from lsq_core.data.reading.report import Report
 from lsq_core.data.reading.text.decoding import to_utf8
 from lsq_core.data.reading.text.separator import Dialect, split_head
 from lsq_core.errors import InputError
 
 _BLOCK_BYTES = 1 << 20
-_HEAD_BYTES, _HEAD_LINES, _HEAD_CELLS, _FEWEST_ROWS = 4 * _BLOCK_BYTES, 20_000, 30_000, 20
+_HEAD_BYTES, _HEAD_LINES = 4 * _BLOCK_BYTES, 20_000
 _USUAL_CELL_BYTES = 5
 _ERROR_MARK = "±".encode()
 _TYPOGRAPHIC_SEPARATORS = {"，": b",", "；": b";", "\u3000": b" ", "\xa0": b" "}
 _MAX_LONG_ROWS = 10_000
+_CELLS_CHECKED, _LINES_CHECKED = 100, 20  # of those that span lines, for a stray quotation mark
 _LINE_END = r"\r\n|\r|\n"
 _TOO_MANY = "more values than the table has columns"
 _RUNAWAY_CELL = "a quoted cell runs on for over a million characters, or its quotation mark is never closed"
@@ -136,7 +136,7 @@ def _head(data: bytes, header_line: int) -> list[str]:
         if len(lines) > header_line and line.strip() and not line.startswith("#"):
             rows += 1
             cells += len(line) // _USUAL_CELL_BYTES
-        if rows >= HEAD_ROWS or len(lines) > _HEAD_LINES or (rows >= _FEWEST_ROWS and cells > _HEAD_CELLS):
+        if rows >= head_rows(cells // max(rows, 1)) or len(lines) > _HEAD_LINES:
             break
     return lines
 
@@ -222,8 +222,8 @@ def _check_quotes(
     """A quoted cell may span lines, but one that holds rows of the table comes from a stray quote."""
     spanning = np.flatnonzero(spans > 1)
     suspects = long_rows.tolist()
-    for row in raw.rows(np.sort(spanning[np.argsort(-spans[spanning], kind="stable")[:100]])):
-        for line in (line for cell in row.cells for line in cell.splitlines()[1:20]):
+    for row in raw.rows(np.sort(spanning[np.argsort(-spans[spanning], kind="stable")[:_CELLS_CHECKED]])):
+        for line in (line for cell in row.cells for line in cell.splitlines()[1:_LINES_CHECKED]):
             inner = Row(0, [cell.strip() for cell in line.split(dialect.delimiter)])
             if len(inner.cells) >= layout.width > 1 and inner.values & layout.value_columns:
                 suspects.append(row.line)
@@ -241,7 +241,7 @@ def _check_quotes(
 def _fit_to_width(raw: RawTable, dialect: Dialect, layout: Layout) -> None:
     """Words after a row's last number are a note. A row with too many numbers, or too few, is a misfit."""
     last = layout.width - 1
-    long = reduce(np.logical_or, map(raw.filled, range(layout.width, len(raw.columns))), raw.lines < 0)
+    long = raw.any_filled(layout.width)
     if long.any() and layout.value_columns:
         is_note = long.copy()
         for position in range(max(layout.value_columns) + 2):

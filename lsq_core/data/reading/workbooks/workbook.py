@@ -14,7 +14,7 @@ import pyarrow as pa
 
 from lsq_core.data.reading.layout.extent import find_layout
 from lsq_core.data.reading.options import AmbiguityError, Limits, ReadOptions
-from lsq_core.data.reading.raw import HEAD_ROWS, Layout, RawTable, Row
+from lsq_core.data.reading.raw import HEAD_ROWS, Layout, RawTable, Row, head_rows
 from lsq_core.data.reading.report import SAVE_AS_TABLE, Report, quoted
 from lsq_core.data.reading.workbooks.ods import OdsBook
 from lsq_core.data.reading.workbooks.sheet import Book, Sheet, TooLarge
@@ -90,7 +90,7 @@ def _first_table(book: Book, options: ReadOptions, report: Report) -> tuple[str,
             refusals.insert(0, str(refusal))
             report.notes.append(str(refusal))
             continue
-        count = (options.header_row or 0) + max(30, min(HEAD_ROWS, 30_000 // (sheet.width or 1)))
+        count = (options.header_row or 0) + head_rows(sheet.width)
         head = islice(_merged_rows(sheet), sheet.height_above + count)
         rows = [Row(line, list(map(_text, cells))) for line, cells in enumerate(head, start=1)]
         if not any(row.filled for row in rows):
