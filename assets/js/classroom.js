@@ -1,11 +1,15 @@
 // Presenter mode, the theme, and the keys that work anywhere.
 
-import { byId, commands, storage } from "./dom.js";
+import { finishTyping } from "./controls.js";
+import { byId, commands, dialog, find, on, storage } from "./dom.js";
+import { current, headedStep, stepButtons } from "./page.js";
+import { whenSettled } from "./session.js";
 import { plots, redrawAll } from "./plots/plot.js";
 
 const root = document.documentElement;
 const [thisTab, thisBrowser] = [storage("sessionStorage"), storage("localStorage")];
-const press = (selector) => document.querySelector(selector)?.click();
+/** @param {string} selector */
+const press = (selector) => find(selector)?.click();
 
 function applyLook() {
   root.dataset.theme = thisBrowser.lsqTheme ?? "light";
@@ -17,19 +21,34 @@ export function showPresenting() {
   byId("present").textContent = thisTab.presenting === "yes" ? "Exit" : "Present";
 }
 
+/** @type {Promise<unknown>} */
+let turns = Promise.resolve();
+
+/**
+ * @param {number} by
+ * @returns {void}
+ */
 function turnPage(by) {
-  if (by > 0 && document.querySelector(".tour details:not([open])")) return press(".tour summary");
-  if (document.querySelector(".tour")) return press(by > 0 ? "[data-tour=next], .tour [data-edits]" : "[data-tour=previous]");
-  const steps = [...document.querySelectorAll("nav [data-step]")];
-  const next = steps[steps.findIndex((button) => button.ariaCurrent) + by];
-  if (!next) return;
-  next.click();
-  for (const button of steps) button.ariaCurrent = button === next ? "step" : null; // a clicker can outrun the server
+  finishTyping();
+  if (current && !find(".tour")) {
+    const steps = stepButtons();
+    steps[steps.findIndex((button) => button.dataset.step === headedStep()) + by]?.click();
+    return;
+  }
+  // What a press does in a tour depends on the stop that the last one led to, and a clicker can outrun the server.
+  turns = turns.then(whenSettled).then(() => (find(".tour") ? turnTour(by) : current && turnPage(by)));
+}
+
+/** @param {number} by */
+function turnTour(by) {
+  if (by < 0) press("[data-tour=previous]");
+  else if (find(".tour details:not([open])")) press(".tour summary");
+  else press("[data-tour=next], .tour [data-edits]");
 }
 
 function fillScreen() {
-  const inUse = document.querySelector(".plot.filling") ?? document.activeElement.closest(".plot") ?? document.querySelector(".plot:hover");
-  (plots.get(inUse?.id) ?? plots.get("surface") ?? plots.get("scatter"))?.toggleFill();
+  const inUse = find(".plot.filling") ?? document.activeElement?.closest(".plot") ?? find(".plot:hover");
+  (plots.get(inUse?.id ?? "") ?? plots.get("surface") ?? plots.get("scatter"))?.toggleFill();
 }
 
 Object.assign(commands, {
@@ -42,42 +61,57 @@ Object.assign(commands, {
     thisBrowser.lsqTheme = root.dataset.theme === "dark" ? "light" : "dark";
     applyLook();
   },
-  skip: () => document.querySelector(".stage, .panel[tabindex]")?.focus(),
-  close: () => document.querySelector("dialog[open]").close(),
-  ...Object.fromEntries(["keys", "tours"].map((name) => [name, () => byId(`${name}-dialog`).showModal()])),
+  skip: () => find(".stage, .panel[tabindex]")?.focus(),
+  close: () => /** @type {HTMLDialogElement} */ (find("dialog[open]")).close(),
+  keys: () => dialog("keys").showModal(),
+  tours: () => dialog("tours").showModal(),
 });
 
+/** @type {typeof commands} */
 const CLICKER = { PageDown: () => turnPage(1), PageUp: () => turnPage(-1) };
+/** @type {typeof commands} */
 const LETTERS = {
   p: commands.present,
   t: commands.theme,
   f: fillScreen,
-  r: () => press(document.querySelector(".tour") ? ".tour summary" : "#reveal-button-0"),
+  r: () => press(find(".tour") ? ".tour summary" : "[data-control=reveal] button"),
   "?": commands.keys,
   " ": () => commands.play(),
-  escape: () => document.querySelector(".plot.filling") && fillScreen(),
+  escape: () => find(".plot.filling") && fillScreen(),
 };
 
 let usedPointer = false;
-document.addEventListener("pointerdown", () => (usedPointer = true));
+document.addEventListener("pointerdown", () => {
+  usedPointer = true;
+});
 
-function actionFor({ key, target }) {
+/**
+ * @param {string} key
+ * @param {HTMLElement} target
+ */
+function actionFor(key, target) {
   if (target.closest("dialog")) return null;
   if (CLICKER[key]) return CLICKER[key];
   if (target.matches("input[type=text], input:not([type]), select")) return null;
-  // Space works the control that the keyboard has reached; after a click it plays.
-  if (key === " " && ((!usedPointer && target.matches("button, summary, input:not([type=range])")) || !byId("player").matches(".loaded"))) return null;
-  if (key !== " " && key !== "Escape" && thisBrowser.lsqLetters === "off") return null;
+  if (key === " ") {
+    // Space works the control that the keyboard has reached; after a click it plays.
+    const worksControl = !usedPointer && target.matches("button, summary, input:not([type=range])");
+    if (worksControl || !byId("player").matches(".loaded")) return null;
+  } else if (key !== "Escape" && thisBrowser.lsqLetters === "off") {
+    return null;
+  }
   return LETTERS[key.toLowerCase()];
 }
 
-document.addEventListener("keydown", (event) => {
+on("keydown", "*", (target, event) => {
   if (event.key === "Tab") usedPointer = false;
-  if (event.key === "z" && (event.ctrlKey || event.metaKey) && !event.target.matches("input[type=text]")) press("[data-edits*=undo]");
-  const action = !(event.ctrlKey || event.metaKey || event.altKey || event.defaultPrevented) && event.key && actionFor(event);
+  const isCommand = event.ctrlKey || event.metaKey;
+  if (event.key === "z" && isCommand && !target.matches("input[type=text]")) press("[data-edits*=undo]");
+  if (isCommand || event.altKey || event.defaultPrevented || !event.key) return;
+  const action = actionFor(event.key, target);
   if (!action) return;
   event.preventDefault();
-  if (event.key === " " && usedPointer) event.target.blur();
+  if (event.key === " " && usedPointer) target.blur();
   action();
 });
 

@@ -1,58 +1,93 @@
 // Small helpers for the document and the server.
 
-export const byId = (id) => document.getElementById(id);
-export const site = document.querySelector("meta[name=lsq]").dataset;
+/** @param {string} id of an element that the layout holds */
+export const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
 
+/** @param {string} selector */
+export const find = (selector) => /** @type {HTMLElement | null} */ (document.querySelector(selector));
+
+/** What the server says of itself, in `_head` of lsq_ui/server/application.py. */
+export const site = /** @type {Record<"root" | "plotly" | "plainSettings" | "mostEdits", string>} */ (
+  find("meta[name=lsq]")?.dataset
+);
+
+/**
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag
+ * @param {Partial<HTMLElementTagNameMap[Tag]>} properties
+ * @param {(Node | string)[]} children
+ * @returns {HTMLElementTagNameMap[Tag]}
+ */
 export function element(tag, properties = {}, ...children) {
   const made = Object.assign(document.createElement(tag), properties);
   made.append(...children);
   return made;
 }
 
-/** Listens on the document, so that it keeps working when the page's parts are replaced. */
+/**
+ * Listens on the document, so that it keeps working when the page's parts are replaced.
+ * @template {keyof DocumentEventMap} Type
+ * @param {Type} type
+ * @param {string} selector
+ * @param {(target: HTMLElement, event: DocumentEventMap[Type]) => unknown} handle
+ */
 export function on(type, selector, handle) {
   document.addEventListener(type, (event) => {
-    const target = event.target.closest?.(selector);
-    if (target) handle(target, event);
+    const target = event.target instanceof Element && event.target.closest(selector);
+    if (target) handle(/** @type {HTMLElement} */ (target), event);
   });
 }
 
-/** What buttons with a `data-command`, and keys, can do. Each module adds its own. */
+/**
+ * What buttons with a `data-command`, and keys, can do. Each module adds its own.
+ * @type {Record<string, () => unknown>}
+ */
 export const commands = {};
 
-const shownHtml = new WeakMap();
-const FOCUSABLE = "button, select, input, summary";
+/** @param {string} name */
+export const dialog = (name) => /** @type {HTMLDialogElement} */ (byId(`${name}-dialog`));
 
-/** Shows HTML that the server's templates have escaped. Focus stays in the same place. */
+/** @type {Window["dash_clientside"]["set_props"]} */
+export const setProps = (id, props) => window.dash_clientside.set_props(id, props);
+
+/** @param {number} milliseconds */
+export const sleep = (milliseconds) => new Promise((resume) => setTimeout(resume, milliseconds));
+
+/** @param {unknown} error */
+export const messageOf = (error) => (error instanceof Error ? error.message : "Something went wrong.");
+
+/** @type {WeakMap<HTMLElement, string>} */
+const shownHtml = new WeakMap();
+
+/**
+ * Shows HTML that the server's templates have escaped. Focus stays in the same place.
+ * @param {HTMLElement} container
+ * @param {string} html
+ */
 export function setHtml(container, html, again = false) {
   if (shownHtml.get(container) === html && !again) return;
   shownHtml.set(container, html);
-  const place = [...container.querySelectorAll(FOCUSABLE)].indexOf(document.activeElement);
+  const focusable = () => /** @type {HTMLElement[]} */ ([...container.querySelectorAll("button, select, input, summary")]);
+  const place = focusable().indexOf(/** @type {HTMLElement} */ (document.activeElement));
   container.innerHTML = html;
-  if (place >= 0) container.querySelectorAll(FOCUSABLE)[place]?.focus();
+  if (place >= 0) focusable()[place]?.focus();
 }
 
-/** Resolves once `find` finds something. Dash renders some time after it is asked to. */
-export function whenFound(find, within = document.documentElement) {
-  return new Promise((resolve) => {
-    const look = () => {
-      const found = find();
-      if (!found) return;
-      observer.disconnect();
-      resolve(found);
-    };
-    const observer = new MutationObserver(look);
-    observer.observe(within, { childList: true, subtree: true });
-    look();
-  });
-}
-
+/**
+ * @param {string} path
+ * @param {object} body
+ * @param {AbortSignal} [signal]
+ */
 export function post(path, body, signal) {
   const headers = { "Content-Type": "application/json" };
   return fetch(site.root + path, { method: "POST", headers, body: JSON.stringify(body), signal });
 }
 
-/** The response, or an error whose message is fit to show. */
+/**
+ * The response, or an error whose message is fit to show.
+ * @param {string} path
+ * @param {object} body
+ */
 export async function postOrExplain(path, body) {
   const response = await post(path, body).catch(() => {
     throw new Error("The server cannot be reached. Try again in a moment.");
@@ -62,16 +97,26 @@ export async function postOrExplain(path, body) {
   throw new Error(refused ?? "The server could not do that.");
 }
 
+const DOWNLOAD_KEPT_MS = 60_000;
+
+/**
+ * @param {Blob} blob
+ * @param {string} name
+ */
 export function download(blob, name) {
   const href = URL.createObjectURL(blob);
   element("a", { href, download: name }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+  setTimeout(() => URL.revokeObjectURL(href), DOWNLOAD_KEPT_MS);
 }
 
-/** Browser storage that an embedding page or a privacy setting may have turned off. */
+/**
+ * Browser storage. Where that is turned off, using it throws or it is null, and memory stands in.
+ * @param {"localStorage" | "sessionStorage"} kind
+ * @returns {Record<string, string | undefined>}
+ */
 export function storage(kind) {
   try {
-    return window[kind];
+    return window[kind] ?? {};
   } catch {
     return {};
   }

@@ -1,9 +1,10 @@
 // The Export dialog.
 
-import { byId, download, on, postOrExplain } from "./dom.js";
-import { current } from "./page.js";
+import { credentials } from "./conversation/address.js";
+import { byId, commands, dialog, download, messageOf, on, postOrExplain } from "./dom.js";
+import { current, figuresOf } from "./page.js";
 import { Plot, plots } from "./plots/plot.js";
-import { credentials, peek } from "./session.js";
+import { isSettled, peek, whenSettled } from "./session.js";
 import { sharedAddress } from "./sharing.js";
 
 const NEWLINE = 10;
@@ -11,19 +12,23 @@ const CUT_OFF = "The connection was lost, so nothing was saved. Try again.";
 
 /** The plots on screen, then those of the Grid and Check steps that differ from them. */
 async function reportPlots() {
+  /** @type {import("./types").Edit[][]} */
   const others = [[["step", "grid"]], [["step", "check"], ["tab", ""]]];
-  const chosen = current.coarse ? [] : [...plots.values()];
-  for (const edits of current.coarse ? [[], ...others] : others) {
-    for (const figure of Object.values((await peek(edits)).areas).flatMap((area) => area.plots)) {
+  const chosen = current?.coarse ? [] : [...plots.values()];
+  for (const edits of current?.coarse ? [[], ...others] : others) {
+    for (const figure of figuresOf(await peek(edits))) {
+      /** @param {Plot} plot */
       const repeats = ({ figure: { id, alt } }) => id === figure.id && (id === "scatter" || alt === figure.alt);
-      if (!chosen.some(repeats)) chosen.push(Plot.offPage(figure));
+      if (!chosen.some(repeats)) chosen.push(new Plot(figure));
     }
   }
   return Promise.all(chosen.map(async (plot) => ({ alt: plot.figure.alt, svg: await plot.image("svg") })));
 }
 
+/** @param {Response} response */
 async function* pieces(response) {
-  const reader = response.body.getReader();
+  const reader = response.body?.getReader();
+  if (!reader) return;
   try {
     for (let piece = await reader.read(); !piece.done; piece = await reader.read()) yield piece.value;
   } catch {
@@ -31,11 +36,16 @@ async function* pieces(response) {
   }
 }
 
-/** A long export sends lines of progress. Then comes a refusal, or a line about the file and its bytes. */
+/**
+ * A long export sends lines of progress. Then comes a refusal, or a line about the file and its bytes.
+ * @param {Response} response
+ * @param {(message: { waiting?: boolean }) => void} report
+ */
 async function fileAfterProgress(response, report) {
   const decoder = new TextDecoder();
   const content = [];
   let line = "";
+  /** @type {{ name?: string, type?: string, size?: number, refused?: string, waiting?: boolean }} */
   let message = {};
   for await (let piece of pieces(response)) {
     while (!message.name && piece.length) {
@@ -46,21 +56,28 @@ async function fileAfterProgress(response, report) {
       message = JSON.parse(line);
       line = "";
       if (message.refused) throw new Error(message.refused);
+      /** @param {{ waiting?: boolean }} message */
       report(message);
     }
     content.push(piece);
   }
-  const file = new File(content, message.name, { type: message.type });
+  const file = new File(content, message.name ?? "", { type: message.type });
   if (file.size !== message.size) throw new Error(CUT_OFF);
   return file;
 }
 
+/** @param {Response} response */
 async function fileAtOnce(response) {
   const content = [];
   for await (const piece of pieces(response)) content.push(piece);
-  const name = response.headers.get("Content-Disposition").split("filename=")[1];
-  return new File(content, name, { type: response.headers.get("Content-Type") });
+  const name = response.headers.get("Content-Disposition")?.split("filename=")[1] ?? "";
+  return new File(content, name, { type: response.headers.get("Content-Type") ?? "" });
 }
+
+commands.export = () => {
+  byId("export-note").textContent = "Each plot has its own PNG and SVG buttons.";
+  dialog("export").showModal();
+};
 
 on("click", "[data-export]", async ({ dataset: { export: kind } }) => {
   const note = byId("export-note");
@@ -68,6 +85,8 @@ on("click", "[data-export]", async ({ dataset: { export: kind } }) => {
     const text = waiting ? "Waiting for other long jobs on the server…" : "Preparing…";
     if (note.textContent !== text) note.textContent = text; // or a screen reader would repeat it
   }
+  if (!isSettled()) note.textContent = "Waiting for the server to take your last change…";
+  await whenSettled();
   report({});
   try {
     const extras = kind === "report" ? { address: sharedAddress(), plots: await reportPlots() } : {};
@@ -77,6 +96,6 @@ on("click", "[data-export]", async ({ dataset: { export: kind } }) => {
     download(file, file.name);
     note.textContent = `Saved ${file.name}.`;
   } catch (error) {
-    note.textContent = error.message ?? "That could not be exported.";
+    note.textContent = messageOf(error);
   }
 });

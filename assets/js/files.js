@@ -1,19 +1,43 @@
 // Ways in for a file: the button, a drop, a paste, or the command line. It is sent once, as it is.
 
-import { byId, commands, element, on, postOrExplain, setHtml, site, whenFound } from "./dom.js";
+import { addressWith, currentLink } from "./conversation/address.js";
+import { byId, commands, dialog, element, find, messageOf, on, postOrExplain, setHtml, site, sleep } from "./dom.js";
 import { copiesOf, fileEdit, fileOf, forget, haveSameContent, hold, isHeld, lastScene, noteReading, readingOf, tagOf } from "./keyring.js";
-import { addressWith, commit, currentLink, open } from "./session.js";
+import { commit, goTo, whenSettled } from "./session.js";
 import { clear, say, warn } from "./status.js";
+
+/**
+ * @typedef {object} Receipt What lsq_ui/server/upload_routes.py says of a reading.
+ * @property {string} key
+ * @property {string} tag
+ * @property {string} name
+ * @property {string} reading its options, as a query string
+ * @property {string} trouble HTML that asks for the user's help
+ * @property {string} [waiting] why it has not been read yet
+ */
 
 const picker = element("input", { type: "file", hidden: true, accept: ".csv,.tsv,.txt,.dat,.xlsx,.xls,.ods,text/*" });
 const ASK_AGAIN_MS = 700;
-let task = null; // the sending or reading under way, which a later one cancels
-let unsettled = null; // the receipt of a reading that waits for the user's answer, and whether its file is new
+let task = new AbortController(); // the sending or reading under way, which a later one cancels
+/** @type {{ receipt: Receipt, isNew: boolean } | null} a reading that waits for the user's answer */
+let unsettled = null;
 
+/** @param {string} key */
 const remove = (key) => postOrExplain("upload/remove", { key });
+/** @param {string} key */
 const discard = (key) => remove(key).catch(() => {}); // it expires anyway
+/**
+ * @param {string} path
+ * @param {object} body
+ * @returns {Promise<Receipt>}
+ */
 const order = async (path, body) => (await postOrExplain(path, body)).json();
 
+/**
+ * @param {string} text
+ * @param {AbortSignal} signal
+ * @param {number | null} progress
+ */
 function report(text, signal, progress = null) {
   if (!signal.aborted) say("reading", text, { progress, action: "Cancel", onAction: cancel });
 }
@@ -23,10 +47,16 @@ function cancel() {
   resetOptions();
 }
 
-/** Runs `work`, which gets a receipt from the server, and shows what comes of it. */
+/**
+ * Runs `work`, which gets a receipt from the server, and shows what comes of it.
+ * @param {string} name
+ * @param {boolean} isNew
+ * @param {(signal: AbortSignal) => Promise<Receipt>} work
+ */
 async function attempt(name, isNew, work) {
-  task?.abort();
-  const { signal } = (task = new AbortController());
+  task.abort();
+  task = new AbortController();
+  const { signal } = task;
   signal.onabort = () => clear("reading");
   clear("file");
   try {
@@ -35,18 +65,23 @@ async function attempt(name, isNew, work) {
     else if (!isHeld(receipt.key) && receipt.key !== unsettled?.receipt.key) discard(receipt.key);
   } catch (error) {
     if (signal.aborted) return;
-    byId("file-dialog").close();
+    dialog("file").close();
     clear("reading");
     resetOptions();
-    warn("file", `${name} was not ${isNew ? "opened" : "read again"}. ${error.message}`);
+    warn("file", `${name} was not ${isNew ? "opened" : "read again"}. ${messageOf(error)}`);
   }
 }
 
-/** Repeats an order until its turn comes. */
+/**
+ * Repeats an order until its turn comes.
+ * @param {Receipt} answer
+ * @param {object} repeated
+ * @param {AbortSignal} signal
+ */
 async function awaitTurn(answer, repeated, signal) {
   while (answer.waiting && !signal.aborted) {
     report(`Your file is in the queue. ${answer.waiting}`, signal);
-    await new Promise((resume) => setTimeout(resume, ASK_AGAIN_MS));
+    await sleep(ASK_AGAIN_MS);
     if (signal.aborted) break;
     const itsTurn = setTimeout(report, ASK_AGAIN_MS, "Reading the file…", signal); // "wait" is answered at once
     answer = await order("upload/again", repeated).finally(() => clearTimeout(itsTurn));
@@ -54,21 +89,37 @@ async function awaitTurn(answer, repeated, signal) {
   return answer;
 }
 
+/**
+ * @param {{ key: string, tag: string }} file
+ * @param {Record<string, string>} changes
+ * @param {AbortSignal} signal
+ */
 async function readWith({ key, tag }, changes, signal) {
   report("Reading the file again…", signal);
   return awaitTurn(await order("upload/again", { key, tag, changes }), { key, tag, changes }, signal);
 }
 
-/** The scene on screen or the last one visited, if it is of a file with this content. */
+/**
+ * The scene on screen or the last one visited, if it is of a file with this content.
+ * @param {string} tag
+ */
 const earlierScene = (tag) => (haveSameContent(tagOf(currentLink()), tag) ? currentLink() : lastScene(tag));
 
-/** A file that was open before is read as it was then. */
+/**
+ * A file that was open before is read as it was then.
+ * @param {Receipt} answer
+ * @param {AbortSignal} signal
+ */
 async function firstReading(answer, signal) {
   const receipt = await awaitTurn(answer, { key: answer.key }, signal);
   const reading = !signal.aborted && readingOf(earlierScene(receipt.tag));
   return reading ? readWith(receipt, Object.fromEntries(new URLSearchParams(reading)), signal) : receipt;
 }
 
+/**
+ * @param {Receipt} receipt
+ * @param {boolean} isNew
+ */
 function receive(receipt, isNew) {
   const { key, tag, name, reading, trouble } = receipt;
   clear("reading");
@@ -76,19 +127,25 @@ function receive(receipt, isNew) {
   unsettled = trouble ? { receipt, isNew } : null;
   if (trouble) {
     setHtml(byId("file-trouble"), trouble, true);
-    return byId("file-dialog").open || byId("file-dialog").showModal();
+    if (!dialog("file").open) dialog("file").showModal();
+    return;
   }
-  byId("file-dialog").close();
+  dialog("file").close();
   const [replaced, address] = [fileOf(currentLink()), addressWith()];
+  /** @type {import("./types").Edit} */
   const edit = isNew ? fileEdit(tag, earlierScene(tag)) : ["read_again", tag];
   hold(key, { tag, name });
   noteReading(tag, reading);
-  commit([edit]);
+  commit([edit], "uploaded");
   if (isNew && replaced && (replaced.shared || !haveSameContent(replaced.tag, tag))) offerReturn(replaced, address);
 }
 
+/**
+ * @param {import("./keyring.js").HeldFile} file
+ * @param {string} address
+ */
 function offerReturn({ name = "Your earlier file", shared }, address) {
-  const onAction = () => open(address.slice(address.indexOf("?")), true);
+  const onAction = () => goTo(address.slice(address.indexOf("?")));
   warn("file", `${name} is kept${shared ? ", and is still shared" : ""}.`, { action: "Go back to it", onAction });
 }
 
@@ -99,16 +156,25 @@ function abandon() {
 
 /** The panel's menus say how the table on screen was read, and not what was tried. */
 function resetOptions() {
-  for (const form of document.querySelectorAll("main form")) form.reset();
+  for (const form of document.forms) if (form.closest("main")) form.reset();
 }
 
+/** @param {string} text which may hold half of a surrogate pair */
+const wellFormed = (text) => new TextDecoder().decode(new TextEncoder().encode(text));
+
+/**
+ * @param {Blob} content
+ * @param {string} name
+ * @param {AbortSignal} signal
+ * @returns {Promise<Receipt>}
+ */
 function transmit(content, name, signal) {
   return new Promise((resolve, reject) => {
     const request = new XMLHttpRequest(); // fetch cannot report an upload's progress
     const abort = () => request.abort();
     signal.addEventListener("abort", abort);
     request.open("POST", `${site.root}upload/new`);
-    request.setRequestHeader("X-File-Name", encodeURIComponent(name.toWellFormed()));
+    request.setRequestHeader("X-File-Name", encodeURIComponent(wellFormed(name)));
     request.responseType = "json";
     request.upload.onprogress = ({ loaded, total }) => report(`Sending ${name}…`, signal, loaded / total);
     request.upload.onload = () => {
@@ -126,20 +192,47 @@ function transmit(content, name, signal) {
   });
 }
 
+/**
+ * @param {Blob} content
+ * @param {string} name
+ */
 function send(content, name) {
   const limit = Number(byId("upload").dataset.maxBytes);
   if (content.size > limit) return warn("file", `${name} is larger than the limit of ${limit / 1e6} MB. Save only the rows and columns you need.`);
   attempt(name, true, async (signal) => firstReading(await transmit(content, name, signal), signal));
 }
 
-function readAgain({ dataset, value }) {
-  const { receipt, isNew } = unsettled ?? { receipt: { ...fileOf(currentLink()), tag: tagOf(currentLink()) }, isNew: false };
-  attempt(receipt.name ?? "The file", isNew, (signal) => readWith(receipt, { [dataset.option]: value }, signal));
+/** @type {Promise<void>} */
+let rereading = Promise.resolve();
+
+/**
+ * Each change of an option builds on the reading before it, so it waits until that is on screen.
+ * @param {HTMLElement} target
+ */
+function readAgain(target) {
+  const control = /** @type {HTMLInputElement} */ (target);
+  const [option, chosen] = [control.dataset.option ?? "", control.value];
+  const askedOf = unsettled ? null : fileOf(currentLink())?.key;
+  rereading = rereading.then(whenSettled).then(() => {
+    const value = control.ariaLabel ? switchLabelled(control.ariaLabel)?.value : chosen;
+    const file = fileOf(currentLink());
+    const onScreen = file && file.key === askedOf && { ...file, tag: tagOf(currentLink()) };
+    const { receipt, isNew } = unsettled ?? { receipt: onScreen, isNew: false };
+    if (!receipt || value === undefined) return;
+    return attempt(receipt.name ?? "The file", isNew, (signal) => readWith(receipt, { [option]: value }, signal));
+  });
 }
+
+/**
+ * A row's switch holds the whole list of lines that it leads to, so only the one now on screen is right.
+ * @param {string} label
+ */
+const switchLabelled = (label) =>
+  /** @type {HTMLButtonElement | null} */ (find(`[data-option][aria-label="${CSS.escape(label)}"]`));
 
 export function startFiles() {
   byId("upload").append(picker);
-  byId("file-dialog").addEventListener("close", () => {
+  dialog("file").addEventListener("close", () => {
     if (unsettled) task.abort();
     abandon();
     resetOptions();
@@ -147,11 +240,10 @@ export function startFiles() {
 }
 
 /** The command line hands its file over by a secret in the address, which works once. */
-export async function claimFile() {
+export function claimFile() {
   const key = location.hash.match(/^#open=(.*)/)?.[1];
   if (!key) return;
   history.replaceState(null, "", location.pathname + location.search);
-  await whenFound(() => byId("page"));
   attempt("The file", true, async (signal) => {
     report("Reading the file…", signal);
     return firstReading(await order("upload/opening", { key }), signal);
@@ -159,17 +251,18 @@ export async function claimFile() {
 }
 
 picker.addEventListener("change", () => {
-  if (picker.files.length) send(picker.files[0], picker.files[0].name);
+  const file = picker.files?.[0];
+  if (file) send(file, file.name);
   picker.value = "";
 });
 
 on("change", "select[data-option], input[data-option]", readAgain);
 on("click", "button[data-option]", readAgain);
-on("submit", "form.options", (form, event) => event.preventDefault());
+on("submit", "form.options", (_, event) => event.preventDefault());
 
-for (const type of ["dragover", "dragleave", "drop"]) {
+for (const type of /** @type {const} */ (["dragover", "dragleave", "drop"])) {
   document.addEventListener(type, (event) => {
-    if (!event.dataTransfer.types.includes("Files")) return;
+    if (!event.dataTransfer?.types.includes("Files")) return;
     event.preventDefault();
     document.body.classList.toggle("dropping", type === "dragover");
     const [file] = event.dataTransfer.files;
@@ -178,7 +271,7 @@ for (const type of ["dragover", "dragleave", "drop"]) {
 }
 
 document.addEventListener("paste", ({ target, clipboardData }) => {
-  if (target.matches?.("input[type=text], input[type=search], input:not([type])")) return;
+  if (!clipboardData || (target instanceof HTMLInputElement && target.type === "text")) return;
   // A spreadsheet puts a picture of the cells on the clipboard too, so text comes first.
   const [text, [file]] = [clipboardData.getData("text/plain"), clipboardData.files];
   if (/[\r\n]/.test(text.trim())) send(new Blob([text]), "Pasted cells");
@@ -190,7 +283,7 @@ Object.assign(commands, {
   async "remove-file"() {
     const file = fileOf(currentLink());
     if (!file) return;
-    task?.abort();
+    task.abort();
     try {
       // The one on screen goes last, so that Remove can be pressed again after a failure.
       for (const copy of [...copiesOf(file).filter(({ key }) => key !== file.key), file]) {
@@ -198,8 +291,8 @@ Object.assign(commands, {
         forget(copy);
       }
     } catch (error) {
-      return warn("file", `The file was not removed. ${error.message}`);
+      return warn("file", `The file was not removed. ${messageOf(error)}`);
     }
-    open("?step=grid", true);
+    goTo("?step=grid");
   },
 });

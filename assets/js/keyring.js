@@ -3,21 +3,36 @@
 
 import { storage } from "./dom.js";
 
+/** @typedef {{ key: string, tag: string, name?: string, shared?: string }} HeldFile */
+
 const MOST_FILES = 50;
 const LONGEST_TEXT = 5000; // of an edit
 const saved = storage("sessionStorage");
 
+/** @param {string} address */
 const parameters = (address) => new URLSearchParams(address.replace("#", "&"));
+/** @param {string} link */
 export const tagOf = (link) => parameters(link).get("file") ?? "";
+/** @param {string} tag */
 const recordOf = (tag) => tag.slice(0, 8);
+/** @param {string} tag */
 const contentOf = (tag) => tag.slice(8, 14);
+/**
+ * @param {string} tag
+ * @param {string} other
+ */
 export const haveSameContent = (tag, other) => Boolean(contentOf(tag)) && contentOf(tag) === contentOf(other);
 
+/** @returns {HeldFile[]} */
 function held() {
   if (saved.files) return JSON.parse(saved.files);
   return saved.upload ? [{ key: saved.upload, shared: saved.shared, tag: "" }] : []; // format 1 kept no tag
 }
 
+/**
+ * @param {string} name
+ * @param {string} text
+ */
 function save(name, text) {
   try {
     saved[name] = text;
@@ -26,25 +41,42 @@ function save(name, text) {
   }
 }
 
-/** The file that a scene uses, if it is this tab's. */
+/**
+ * The file that a scene uses, if it is this tab's.
+ * @param {string} link
+ */
 export function fileOf(link) {
   const tag = tagOf(link);
-  if (tag) return held().find((file) => (file.tag ? recordOf(file.tag) === recordOf(tag) : !contentOf(tag)));
+  if (!tag) return undefined;
+  return held().find((file) => (file.tag ? recordOf(file.tag) === recordOf(tag) : !contentOf(tag)));
 }
 
-/** The scene's own key, and that of the file that an edit could turn to. */
-export const keysFor = (link) => [...new Set([fileOf(link), ...held()].filter(Boolean).map(({ key }) => key))].slice(0, 2).join(" ");
+/**
+ * The scene's own key, and that of the file that an edit could turn to.
+ * @param {string} link
+ */
+export function keysFor(link) {
+  const keys = [fileOf(link), ...held()].flatMap((file) => file?.key ?? []);
+  return [...new Set(keys)].slice(0, 2).join(" ");
+}
 
-/** Adds a file, or adds to what is known of it, and makes it the latest. */
+/**
+ * Adds a file, or adds to what is known of it, and makes it the latest.
+ * @param {string} key
+ * @param {Partial<HeldFile>} facts
+ */
 export function hold(key, facts = {}) {
   const files = held();
   const file = { ...files.find((each) => each.key === key), key, ...facts };
   save("files", JSON.stringify([file, ...files.filter((each) => each.key !== key)].slice(0, MOST_FILES)));
 }
 
+/** @param {string} key */
 export const isHeld = (key) => held().some((file) => file.key === key);
+/** @param {HeldFile} file */
 export const copiesOf = (file) => held().filter(({ key, tag }) => key === file.key || haveSameContent(tag, file.tag));
 
+/** @param {HeldFile} file */
 export function forget({ key, tag }) {
   save("files", JSON.stringify(held().filter((file) => file.key !== key)));
   for (const name of Object.keys(saved)) {
@@ -52,6 +84,7 @@ export function forget({ key, tag }) {
   }
 }
 
+/** @param {string} link */
 export function noteScene(link) {
   const file = fileOf(link);
   if (!file) return;
@@ -59,21 +92,40 @@ export function noteScene(link) {
   save(`scene:${file.key}`, link);
 }
 
-/** The last scene of the latest file, or of the latest with this tag's content. */
+/**
+ * The last scene of the latest file, or of the latest with this tag's content.
+ * @param {string} [tag]
+ */
 export function lastScene(tag) {
   const file = held().find((each) => !tag || haveSameContent(each.tag, tag));
   return saved[`scene:${file?.key}`] ?? "";
 }
 
-/** The edit that shows a file, with the choices of an earlier scene. With no tag, it is that scene's file. */
-export const fileEdit = (tag, scene) => ["data", ["upload", tag, ...(scene.match(new RegExp(`.{1,${LONGEST_TEXT}}`, "g")) ?? [])]];
+/**
+ * The edit that shows a file, with the choices of an earlier scene. With no tag, it is that scene's file.
+ * @param {string} tag
+ * @param {string} scene
+ * @returns {[name: string, texts: string[]]}
+ */
+export function fileEdit(tag, scene) {
+  const pieces = scene.match(new RegExp(`.{1,${LONGEST_TEXT}}`, "g")) ?? [];
+  return ["data", ["upload", tag, ...pieces]];
+}
 
 // How a file was read travels in the address, so that a report's link can read it in the same way again.
 
+/** @param {string} link */
 export const readingOf = (link) => saved[`reading:${tagOf(link)}`] ?? "";
+/**
+ * @param {string} tag
+ * @param {string | null} reading
+ */
 export const noteReading = (tag, reading) => reading && save(`reading:${tag}`, reading);
 
-/** Notes the reading in an address, and returns the rest. */
+/**
+ * Notes the reading in an address, and returns the rest.
+ * @param {string} address
+ */
 export function takeReading(address) {
   noteReading(tagOf(address), parameters(address).get("reading"));
   return address.replace(/[#&]reading=[^&]*/, "");

@@ -1,37 +1,57 @@
 // Starts the page. docs/architecture.md says how the parts fit.
 
 import { showLetters, showPresenting } from "./classroom.js";
-import { byId, commands, on, whenFound } from "./dom.js";
+import { Boxes, Menu } from "./components/controls.js";
+import { Canvases, GraphSlot, Markup } from "./components/display.js";
+import { byId, commands, on } from "./dom.js";
 import "./exports.js";
 import { claimFile, startFiles } from "./files.js";
 import "./gestures/picking.js";
-import { restoreControls, showReply } from "./page.js";
-import { commit, listeners, open } from "./session.js";
-import "./sharing.js";
-import { showStatus } from "./status.js";
+import { showAgain, showFrame, showReply } from "./page.js";
+import { figureOf } from "./plots/plot.js";
+import { commit, goTo, listeners, note, openAddress, requestEnded } from "./session.js";
+import { codeRequestEnded } from "./sharing.js";
 
-function openAddress() {
+function arrive() {
   claimFile();
-  open(location.search + location.hash);
+  openAddress();
 }
 
-// The first question goes out while Dash is still building the layout.
-let early = null;
-listeners.reply = (...answer) => (early = answer);
-openAddress();
-await whenFound(() => byId("page"));
-Object.assign(listeners, { reply: showReply, dropped: restoreControls });
-showPresenting();
-showLetters();
-showStatus();
-if (early) showReply(...early);
-startFiles();
+function start() {
+  showPresenting();
+  showLetters();
+  startFiles();
+  arrive();
+  window.addEventListener("popstate", arrive);
+}
 
-window.addEventListener("popstate", openAddress);
-on("click", "[data-edits]", (button) => commit(JSON.parse(button.dataset.edits)));
-on("click", "[data-command]", (button) => commands[button.dataset.command]());
+on("click", "[data-edits]", (button) => {
+  const edits = JSON.parse(button.dataset.edits ?? "");
+  // A button outside the main part is a Dash input, and fires the callback itself.
+  if (button.closest("main")) commit(edits);
+  else note(edits);
+});
+on("click", "[data-command]", (button) => commands[button.dataset.command ?? ""]());
 on("click", "[data-link]", (button) => {
   button.closest("dialog")?.close();
   if (!button.dataset.tour) commands.skip(); // or Space would press Tours again
-  open(button.dataset.link, true);
+  goTo(button.dataset.link ?? "");
+});
+
+Object.assign(listeners, { reply: showReply, frame: showFrame, dropped: showAgain });
+Object.assign(window, { lsq_ui: { Boxes, Menu, Markup, Canvases, GraphSlot } });
+Object.assign(window.dash_clientside, { lsq: { figureOf } });
+
+const layoutWatcher = new MutationObserver(() => {
+  if (!byId("page")) return;
+  layoutWatcher.disconnect();
+  start();
+});
+layoutWatcher.observe(document.body, { childList: true, subtree: true });
+
+new window.DashRenderer({
+  callback_resolved({ output }, { error }) {
+    if (output.includes("canvases.answer")) requestEnded(error);
+    if (output === "share-panel.children") codeRequestEnded(error);
+  },
 });

@@ -1,17 +1,20 @@
-// Puts a reply on the page.
+// Paints a reply's plots. At rest Dash has already shown the rest of it; in a drag that is done here too.
 
-import { forgetProblems, noteProblems, showControls } from "./controls.js";
-import { byId, setHtml } from "./dom.js";
+import * as unanswered from "./conversation/unanswered.js";
+import { byId, find, setHtml } from "./dom.js";
 import { showGuess } from "./gestures/guess.js";
 import { leaveCloud } from "./gestures/search.js";
 import { loadReplay, rewind } from "./player.js";
-import { Plot, holds, plots, shared } from "./plots/plot.js";
+import { holds, Plot, plots, shared } from "./plots/plot.js";
 import { Prepared } from "./prepared.js";
 import { gridReplay, raceReplay } from "./replays.js";
 import { isSettled } from "./session.js";
 import { announce, clear, warn } from "./status.js";
 
-export let current = null; // the last reply at rest
+/** @typedef {import("./reply.js").Reply} Reply */
+
+/** @type {Reply | null} the last reply at rest */
+export let current = null;
 let frame = 0;
 
 /** `lsq:drawn` tells the world, once a frame at most, that every plot shows a new state. */
@@ -24,76 +27,120 @@ function painted() {
 
 document.addEventListener("lsq:painted", painted);
 
-function showArea(name, { plots: figures, html, tabs }, moving) {
-  const [tabRow, row, panel] = byId(`${name}-area`).children;
-  setHtml(tabRow, tabs);
-  setHtml(panel, html);
-  const elements = figures.map((figure) => {
-    if (!plots.has(figure.id)) plots.set(figure.id, new Plot(figure.id));
-    plots.get(figure.id).show(figure, moving);
-    return plots.get(figure.id).element;
-  });
-  if (elements.some((each, i) => each !== row.children[i])) row.replaceChildren(...elements);
-  if (html && panel.tabIndex) Object.assign(panel, { tabIndex: 0, role: "group", ariaLabel: "Details" }); // it may scroll
-}
+/** @param {Reply} reply */
+export const figuresOf = (reply) => Object.values(reply.areas).flatMap((area) => area.plots);
 
-function showPlots(reply, moving) {
-  const wanted = Object.values(reply.areas).flatMap((area) => area.plots.map(({ id }) => id));
-  for (const [id, plot] of plots) {
-    if (wanted.includes(id)) continue;
-    plot.remove();
-    plots.delete(id);
+/**
+ * @param {Reply} reply
+ * @param {boolean} moving
+ */
+function arrangePlots(reply, moving) {
+  const wanted = figuresOf(reply).map(({ id }) => id);
+  for (const [id, plot] of plots) if (!wanted.includes(id)) plot.remove();
+  for (const [name, area] of Object.entries(reply.areas)) {
+    const [, row, panel] = /** @type {HTMLElement[]} */ ([...byId(`${name}-area`).children]);
+    const elements = area.plots.map((figure) => {
+      const plot = plots.get(figure.id) ?? Plot.onPage(figure);
+      plot.show(figure, moving);
+      return plot.element;
+    });
+    if (elements.some((each, place) => each !== row.children[place])) row.replaceChildren(...elements);
+    // A panel may scroll.
+    if (area.html && panel.tabIndex) Object.assign(panel, { tabIndex: 0, role: "group", ariaLabel: "Details" });
   }
-  for (const [name, area] of Object.entries(reply.areas)) showArea(name, area, moving);
+}
 
+/**
+ * @param {Reply} reply
+ * @param {boolean} moving
+ */
+function showPlots(reply, moving) {
+  arrangePlots(reply, moving);
   const { prepared, guess, player, runs = [] } = reply.replay ?? {};
-  const data = plots.get("scatter")?.figure.traces.find((trace) => trace.role === "data" && trace.kind === "markers");
-  Object.assign(shared, { prepared: prepared ? new Prepared(prepared, data) : null, runs });
+  const traces = plots.get("scatter")?.figure.traces ?? [];
+  const data = traces.find((trace) => trace.role === "data" && trace.kind === "markers");
+  const evaluator = prepared ? new Prepared(prepared, /** @type {import("./types").PointsTrace} */ (data)) : null;
+  Object.assign(shared, { prepared: evaluator, runs });
   showGuess(guess, isSettled());
-  loadReplay(player && (player === "grid" ? gridReplay(shared.prepared) : raceReplay(shared.prepared, runs)), moving);
+  const replay = evaluator && player && (player === "grid" ? gridReplay(evaluator) : raceReplay(evaluator, runs));
+  loadReplay(replay ?? null, moving);
   for (const plot of plots.values()) plot.draw(moving);
+  painted();
 }
 
-function showFrame(reply) {
-  Object.assign(byId("page").dataset, { step: reply.step, layout: reply.tall ? "tall" : "pair" });
-  for (const button of document.querySelectorAll("nav [data-step]")) button.ariaCurrent = button.dataset.step === reply.step ? "step" : null;
-  byId("step-title").textContent = reply.title;
-  document.title = `${reply.title} · ${document.querySelector("h1").textContent}`;
-  setHtml(byId("credit"), reply.credit);
-}
+/** The step that the page is on, or on its way to. */
+export const headedStep = () => unanswered.textsOf("step")?.[0] ?? current?.step;
 
-/** Text that grows or shrinks in a drag must not resize the plots. */
+export const stepButtons = () => /** @type {HTMLElement[]} */ ([...document.querySelectorAll("nav [data-step]")]);
+
+unanswered.watch(() => {
+  for (const button of stepButtons()) button.ariaCurrent = button.dataset.step === headedStep() ? "step" : null;
+});
+
+/**
+ * Text that grows or shrinks in a drag must not resize the plots.
+ * @param {boolean} moving
+ */
 function holdLayout(moving) {
   if (moving === holds.has("motion")) return;
-  const grids = [document.querySelector("main"), byId("below-area")];
-  const sizes = grids.map((grid) => (moving ? getComputedStyle(grid) : {})).map((now) => [now.gridTemplateRows, now.gridTemplateColumns]);
-  grids.forEach(({ style }, i) => ([style.gridTemplateRows = "", style.gridTemplateColumns = ""] = sizes[i]));
+  const grids = /** @type {HTMLElement[]} */ ([find("main"), byId("below-area")]);
+  const sizes = grids.map((grid) => {
+    const { gridTemplateRows = "", gridTemplateColumns = "" } = moving ? getComputedStyle(grid) : {};
+    return { gridTemplateRows, gridTemplateColumns };
+  });
+  for (const [place, grid] of grids.entries()) Object.assign(grid.style, sizes[place]);
   holds[moving ? "add" : "delete"]("motion");
 }
 
-export function showReply(reply, { edits, moving }) {
-  leaveCloud();
-  holdLayout(moving);
-  if (!moving) showFrame((current = reply));
-  setHtml(byId("result"), reply.result, reply.step === "guess"); // a drag writes in it too
+/** @param {Reply} reply */
+function showMarkup(reply) {
+  setHtml(byId("result"), reply.result, reply.step === "guess");
   setHtml(byId("notice"), reply.notice);
-  showPlots(reply, moving);
-  // A tour asks before the race is run.
-  if (!edits.length && reply.replay?.player === "runs" && document.querySelector(".tour")) rewind();
-  painted();
-
-  if (!edits.length && !moving) forgetProblems();
-  const unplaced = noteProblems(edits, reply.problems);
-  if (unplaced.length) warn("edit", unplaced.join(" "));
-  else clear("edit");
-  if (moving) return;
-  announce(byId("result").textContent);
-  // After the picture, since Dash takes longer to render than the plots do.
-  requestAnimationFrame(() => setTimeout(() => current === reply && isSettled() && showControls(reply.controls)));
+  for (const [name, { tabs, html }] of Object.entries(reply.areas)) {
+    setHtml(byId(`${name}-tabs`), tabs);
+    setHtml(byId(`${name}-panel`), html);
+  }
 }
 
-/** Puts the controls back to the scene on screen. */
-export function restoreControls() {
+/** @param {string[]} problems that no control shows */
+function showProblems(problems) {
+  if (problems.length) warn("edit", problems.join(" "));
+  else clear("edit");
+}
+
+/** @param {Reply} reply */
+export function showFrame(reply) {
+  leaveCloud();
+  holdLayout(true);
+  showMarkup(reply);
+  showPlots(reply, true);
+  const isInReadout = Boolean(find("#result .refused"));
+  showProblems(isInReadout ? [] : Object.values(reply.problems));
+}
+
+/**
+ * @param {Reply} reply
+ * @param {string[]} edited
+ */
+export function showReply(reply, edited) {
+  current = reply;
+  leaveCloud();
   holdLayout(false);
-  if (current) showControls(current.controls);
+  Object.assign(byId("page").dataset, { step: reply.step, layout: reply.tall ? "tall" : "pair" });
+  byId("step-title").textContent = reply.title;
+  document.title = `${reply.title} · ${find("h1")?.textContent}`;
+  if (reply.step === "guess") setHtml(byId("result"), reply.result, true); // its gesture has written there
+  showPlots(reply, false);
+  // A tour asks before the race is run.
+  if (!edited.length && reply.replay?.player === "runs" && find(".tour")) rewind();
+  const unplaced = Object.keys(reply.problems).filter((name) => !find(`[data-control="${CSS.escape(name)}"]`));
+  showProblems(unplaced.map((name) => reply.problems[name]));
+  announce(byId("result").textContent ?? "");
+}
+
+/** Goes back to the last reply, from wherever an undone drag has left the plots. */
+export function showAgain() {
+  if (!current) return;
+  showMarkup(current);
+  showReply(current, []);
 }

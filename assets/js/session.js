@@ -1,200 +1,239 @@
 // The conversation with the server. The scene is a link; each question is that link plus edits.
 //
-// One question is in flight at a time, so answers cannot arrive out of order and no backlog builds up.
-// During a drag only the latest position is kept, and the link does not change until release.
+// A settled change fires the Dash callback in lsq_ui/page/callbacks.py, and its answer comes to `receive`.
+// A drag's frames go to /view, one at a time and only the latest. The link does not change until release.
 
-import { post } from "./dom.js";
-import { keysFor, noteScene, readingOf, tagOf, takeReading } from "./keyring.js";
+import { credentials, readAddress, writeAddress } from "./conversation/address.js";
+import { expectAnswer, failed, heardFromServer, isWorthRetrying, retryLater } from "./conversation/connection.js";
+import { askPatiently } from "./conversation/patience.js";
+import * as unanswered from "./conversation/unanswered.js";
+import { post, setProps } from "./dom.js";
 import { unpack } from "./numbers.js";
 import { clear, clearWarnings, markStale, say, warn } from "./status.js";
 
-const GIVE_UP_MS = 20_000;
-const STALE_AFTER_MS = 400;
+export { currentLink } from "./conversation/address.js";
+
+/** @typedef {import("./types").Edit} Edit */
+/** @typedef {import("./reply.js").Reply} Reply */
+
 const SHOW_PROGRESS_AFTER_MS = 500;
-const RETRIED = [502, 503, 504];
+const MOST_IGNORED_SHOWN = 5;
+const UNDONE = "The server could not show that, so the change was undone.";
 
-export const listeners = { reply: () => {}, dropped: () => {} };
+/** @type {{ reply(reply: Reply, edited: string[]): void, frame(reply: Reply): void, dropped(): void }} */
+export const listeners = { reply() {}, frame() {}, dropped() {} };
 
-let link = "";
-let sharedKey = ""; // of someone else's file
+/** @type {Reply["frames"]} */
 let frames = {};
-let queued = null; // edits to commit; an empty list asks for the scene as it is
-let motion = null; // edits to preview
-let flight = null;
-let failures = 0;
-let retryTimer;
-let lastCommit = { subject: "", time: 0 };
+let isOpening = true; // the address has had no answer yet
+let isAsking = false; // the callback's request is out
+let oldestWanted = 0; // an answer with a lower number is to a question that no longer stands
 
-export const currentLink = () => link;
-const hasNothingToAsk = () => !queued && !motion;
-/** Whether the last reply shows every edit made so far. */
-export const isSettled = () => hasNothingToAsk() && !flight?.hasEdits;
-export const credentials = () => ({ link, upload: keysFor(link), shared: sharedKey });
+/** @type {{ edits: unanswered.TextEdit[], isSent: boolean } | null} */
+let motion = null;
+/** @type {AbortController | null} the request that is out on a route, for a frame or for long work */
+let onRoute = null;
+let isWorkingLong = false;
 
-export function addressWith(shared = sharedKey) {
-  const extras = new URLSearchParams(Object.entries({ shared, reading: readingOf(link) }).filter(([, text]) => text)).toString();
-  return location.origin + location.pathname + link + (extras && (link.includes("#") ? "&" : "#") + extras);
+/** Whether the link holds every edit made so far. */
+export const isSettled = () => !isOpening && !unanswered.edits().length;
+
+/** @returns {Promise<void>} */
+export function whenSettled() {
+  return new Promise((resolve) => {
+    const look = () => {
+      if (!isSettled()) return;
+      stopWatching();
+      resolve();
+    };
+    const stopWatching = unanswered.watch(look);
+    look();
+  });
 }
 
-const asTexts = (edits) => edits.map(([name, value]) => [name, [value].flat().map(String)]);
+const question = () => ({ ...credentials(), frames, edits: unanswered.edits(), number: unanswered.latestNumber() });
 
-export function commit(edits = []) {
-  if (edits.length) clearWarnings();
-  queued = [...(queued ?? []), ...asTexts(edits)].slice(-50);
-  motion = null;
-  wake();
-}
-
-export function preview(edits) {
-  motion = asTexts(edits);
-  wake();
-}
-
-/** Goes to another scene. `isNew` adds it to the browser's history. */
-export function open(address, isNew = false) {
-  if (isNew) history.pushState(null, "", address);
-  clearWarnings();
-  link = takeReading(address);
-  sharedKey = new URLSearchParams(address.split("#")[1]).get("shared")?.slice(0, 100) ?? "";
-  [frames, queued, motion] = [{}, [], null];
-  flight?.stop.abort("superseded");
-  wake();
-}
-
-function wake() {
-  if (flight?.isLong) flight.stop.abort("interrupted");
-  if (!flight) ask();
-}
-
-async function ask(patiently = false) {
-  clearTimeout(retryTimer);
-  if (hasNothingToAsk()) return;
-  const moving = !queued;
-  const question = { ...credentials(), edits: queued ?? motion, moving, frames };
-  if (moving) motion = null;
-  queued = null;
-  const stop = new AbortController();
-  flight = { stop, isLong: false, hasEdits: question.edits.length > 0 };
-  const staleTimer = setTimeout(() => markStale(true), patiently ? 2 ** 30 : STALE_AFTER_MS);
-  let reply;
-  try {
-    reply = patiently ? { slow: true } : await askQuickly(question, stop);
-    if (reply.slow && !moving) {
-      flight.isLong = true;
-      if (!hasNothingToAsk()) stop.abort("interrupted");
-      reply = await askPatiently(question, stop, progressReporter(stop));
-    }
-    stop.signal.throwIfAborted();
-  } catch {
-    reply = null;
-  }
-  clearTimeout(staleTimer);
+function leaveRoute() {
+  onRoute?.abort();
+  onRoute = null;
+  isWorkingLong = false;
   clear("work");
-  flight = null;
-  if (reply) receive(reply, question);
-  else recover(question, stop.signal.reason);
 }
 
-async function askQuickly(question, stop) {
-  const timer = setTimeout(() => stop.abort("timeout"), GIVE_UP_MS);
-  try {
-    const response = await post("view", question, stop.signal);
-    if (RETRIED.includes(response.status)) throw new Error("unavailable");
-    if (response.ok) return await response.json();
-    return { refused: "The server could not show that, so the change was undone." };
-  } finally {
-    clearTimeout(timer);
-  }
+/** Readies the callback's state for an input that is about to fire. */
+function prepare() {
+  leaveRoute();
+  setProps("question", { data: isOpening ? { ...question(), link: "" } : question() });
+  isAsking = true;
+  expectAnswer(askAgain);
 }
 
-function progressReporter(stop) {
-  const began = performance.now();
-  return (text, progress = null) => {
-    if (performance.now() - began < SHOW_PROGRESS_AFTER_MS) return;
-    say("work", text, { progress, action: "Cancel", onAction: () => stop.abort("cancelled") });
-  };
+function askAgain() {
+  prepare();
+  setProps("again", { data: unanswered.latestNumber() });
 }
 
-async function askPatiently(question, stop, report) {
-  for (;;) {
-    for await (const message of lines(await post("view/patiently", question, stop.signal))) {
-      if (message.link || message.refused) return message;
-      const isQueued = message.busy || message.waiting;
-      report(isQueued ? "Waiting for other long jobs on the server…" : "Working…", message.progress);
-      if (message.busy) await new Promise((resume) => setTimeout(resume, 700));
-    }
-  }
+/**
+ * Records the edits of a control or a button, which then fires the callback itself.
+ * @param {Edit[]} edits
+ */
+export function note(edits) {
+  if (unanswered.isFull()) return warn("edit", "No more changes can be kept until the server answers.");
+  clearWarnings();
+  motion = null;
+  unanswered.asTexts(edits).forEach(unanswered.add);
+  prepare();
+  unanswered.tellWatchers();
 }
 
-/** The finished view of a variant of this scene, without going to it. */
-export async function peek(edits) {
-  const question = { ...credentials(), edits: asTexts(edits) };
-  const reply = await askPatiently(question, new AbortController(), () => {});
-  if (reply.refused) throw new Error(reply.refused);
-  return unpack(reply);
+/**
+ * Sends edits through one of the callback's stores. If a question is out they follow its answer, or a held
+ * key would have Dash drop every reply.
+ * @param {Edit[]} edits
+ * @param {"gesture" | "uploaded"} store
+ */
+export function commit(edits, store = "gesture") {
+  const mustWait = isAsking;
+  note(edits);
+  if (!mustWait) setProps(store, { data: unanswered.asTexts(edits) });
 }
 
-async function* lines(response) {
-  if (!response.ok) throw new Error("The server is not answering.");
-  const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
-  let unfinished = "";
-  for (let part = await reader.read(); !part.done; part = await reader.read()) {
-    const whole = (unfinished + part.value).split("\n");
-    unfinished = whole.pop();
-    yield* whole.map((line) => JSON.parse(line));
-  }
+/** Goes to the scene in the address bar. */
+export function openAddress() {
+  clearWarnings();
+  readAddress();
+  [frames, motion, isOpening] = [{}, null, true];
+  oldestWanted = unanswered.forget();
+  prepare();
+  setProps("address", { href: location.href }); // dcc.Location does not see pushState
+  unanswered.tellWatchers();
 }
 
-function receive(reply, question) {
-  failures = 0;
-  clear("connection");
-  if (reply.refused) return drop(reply.refused);
-  if (reply.slow) {
-    markStale(true); // too slow to follow the hand; release will compute it
-    return ask();
-  }
-  if (!question.moving) remember(reply, question.edits);
-  const wantsDetail = reply.coarse && !question.moving && hasNothingToAsk();
-  if (wantsDetail) queued = [];
-  ask(wantsDetail); // the server works on the next while this one is drawn
-  if (reply.retry) retryTimer = setTimeout(commit, 3000);
-  markStale(false);
-  listeners.reply(unpack(reply), question);
+/** @param {string} link */
+export function goTo(link) {
+  history.pushState(null, "", link);
+  openAddress();
 }
 
-function remember(reply, edits) {
+/** @param {import("./reply.js").Answer} answer */
+export function receive({ number, edited, reply }) {
+  if (number < oldestWanted) return;
+  heardFromServer();
+  isAsking = false;
+  if (reply) accept(reply, number, edited);
+  if (number < unanswered.latestNumber()) askAgain();
+  else if (motion && reply) preview(motion.edits);
+  else if (!reply || reply.coarse) workPatiently();
+  else if (reply.retry) retryLater(askAgain);
+}
+
+/**
+ * @param {Reply} reply
+ * @param {number} number
+ * @param {string[]} edited
+ */
+function accept(reply, number, edited) {
   clear("dropped");
-  if (reply.ignored.length) warn("link", `Part of the link was ignored. ${reply.ignored.slice(0, 5).join(" ")}`);
-  if (!reply.file || edits.some(([name]) => name === "data")) sharedKey = "";
-  // A run of key presses on one control is one entry in the history.
-  const subject = edits.map(([name]) => name).join();
-  const continues = subject === lastCommit.subject && performance.now() - lastCommit.time < 700 && subject !== "step" && reply.file === tagOf(link);
-  const method = !edits.length || continues || reply.link === link ? "replaceState" : "pushState";
-  lastCommit = { subject, time: performance.now() };
-  [link, frames] = [reply.link, reply.frames];
-  noteScene(link);
-  try {
-    history[method](null, "", addressWith());
-  } catch {
-    // Safari limits how often this may be called. The next commit catches up.
+  const ignored = reply.ignored.slice(0, MOST_IGNORED_SHOWN).join(" ");
+  if (ignored) warn("link", `Part of the link was ignored. ${ignored}`);
+  writeAddress(reply, edited);
+  unanswered.acknowledge(number);
+  [frames, isOpening, oldestWanted] = [reply.frames, false, number];
+  markStale(false);
+  listeners.reply(unpack(reply), edited);
+  unanswered.tellWatchers();
+}
+
+/**
+ * Dash reports the end of every request of the callback, even one whose reply it drops.
+ * @param {{ status?: number } | undefined} error
+ */
+export function requestEnded(error) {
+  if (!isAsking) return;
+  if (!error) {
+    heardFromServer();
+    expectAnswer(askAgain); // until `receive`
+  } else if (isWorthRetrying(error.status)) {
+    isAsking = false;
+    failed(askAgain);
+  } else {
+    drop(UNDONE);
   }
 }
 
+/** @param {string} reason */
 function drop(reason) {
+  leaveRoute();
+  heardFromServer();
+  [motion, isOpening, isAsking] = [null, false, false];
+  oldestWanted = unanswered.forget();
   warn("dropped", reason);
   markStale(false);
   listeners.dropped();
-  ask();
+  unanswered.tellWatchers();
 }
 
-function recover(question, reason) {
-  if (reason === "cancelled") return drop(question.edits.length ? "Cancelled, so that change was undone." : "Cancelled.");
-  if (reason !== "superseded") {
-    if (!question.moving) queued = [...question.edits, ...(queued ?? [])];
-    else if (hasNothingToAsk()) motion = question.edits;
+async function workPatiently() {
+  leaveRoute();
+  onRoute = new AbortController();
+  isWorkingLong = true;
+  const [{ signal }, asked, began] = [onRoute, question(), performance.now()];
+  const onAction = () => drop(asked.edits.length ? "Cancelled, so that change was undone." : "Cancelled.");
+
+  /** @param {import("./conversation/patience.js").Progress} report */
+  function show({ progress = null, waiting, busy }) {
+    heardFromServer();
+    expectAnswer(askAgain, false);
+    if (performance.now() - began < SHOW_PROGRESS_AFTER_MS) return;
+    const text = waiting || busy ? "Waiting for other long jobs on the server…" : "Working…";
+    say("work", text, { progress, action: "Cancel", onAction });
   }
-  if (reason === "superseded" || reason === "interrupted") return ask();
-  markStale(true);
-  say("connection", "The server is not answering. Your settings are kept, and the page will keep trying.");
-  retryTimer = setTimeout(ask, Math.min(250 * 2 ** failures++, 3000));
+
+  markStale(!isSettled());
+  show({});
+  const outcome = await askPatiently("view/patiently?props", asked, signal, show).catch(() => null);
+  if (signal.aborted) return;
+  leaveRoute();
+  if (!outcome) failed(askAgain);
+  else if (outcome.refused) drop(outcome.refused);
+  else for (const [id, props] of Object.entries(outcome.props)) setProps(id, props);
+}
+
+/**
+ * Shows a state that a drag passes through.
+ * @param {Edit[]} edits
+ */
+export function preview(edits) {
+  motion = { edits: unanswered.asTexts(edits), isSent: false };
+  sendFrame();
+}
+
+async function sendFrame() {
+  if (!motion || motion.isSent || !isSettled()) return;
+  if (isWorkingLong) leaveRoute(); // it was only for a finer picture
+  if (onRoute) return;
+  motion.isSent = true;
+  onRoute = new AbortController();
+  const { signal } = onRoute;
+  expectAnswer(askAgain);
+  const response = await post("view", { ...question(), edits: motion.edits, moving: true }, signal).catch(() => null);
+  const reply = response?.ok && (await response.json().catch(() => null));
+  if (signal.aborted) return;
+  onRoute = null;
+  if (!reply) return failed(askAgain);
+  heardFromServer();
+  sendFrame(); // the server works on the next while this one is drawn
+  markStale(Boolean(reply.slow)); // too slow to follow the hand; release will compute it
+  if (!reply.slow) listeners.frame(unpack(reply));
+}
+
+/**
+ * The finished view of a variant of this scene, without going to it.
+ * @param {Edit[]} edits
+ * @returns {Promise<Reply>}
+ */
+export async function peek(edits) {
+  const reply = await askPatiently("view/patiently", { ...credentials(), edits: unanswered.asTexts(edits) });
+  if (reply.refused) throw new Error(reply.refused);
+  return unpack(reply);
 }

@@ -1,51 +1,85 @@
-// The Share dialog.
+// The Share dialog. The link is known here; only its QR code needs the server.
 
-import { byId, commands, postOrExplain } from "./dom.js";
+import { addressWith, credentials, currentLink } from "./conversation/address.js";
+import { watch } from "./conversation/unanswered.js";
+import { byId, commands, dialog, find, messageOf, postOrExplain, setProps } from "./dom.js";
 import { fileOf, hold } from "./keyring.js";
-import { addressWith, credentials, currentLink } from "./session.js";
+import { isSettled } from "./session.js";
 import { clear, warn } from "./status.js";
+
+const ASK_AGAIN_MS = 2000;
+const AWAITING_CHANGE = "Waiting for the server to take your last change. The link will appear when it has.";
 
 const ownFile = () => (credentials().shared ? undefined : fileOf(currentLink()));
 export const sharedAddress = () => addressWith(ownFile()?.shared);
 
-function showShare() {
-  const needsConsent = Boolean(ownFile()) && !ownFile().shared;
-  byId("share-consent").hidden = !needsConsent;
-  byId("share-open").hidden = needsConsent;
-  byId("share-granted").hidden = needsConsent || !ownFile();
-  const expires = new Date(1000 * document.querySelector("[data-expires]")?.dataset.expires);
-  byId("share-expiry").textContent = `Anyone with this link can open your file until ${expires.toLocaleString([], { dateStyle: "medium", timeStyle: "short" })}.`;
-  byId("copy-link").textContent = "Copy link";
-  if (!needsConsent) window.dash_clientside.set_props("share-address", { data: sharedAddress() });
+function publicAddress() {
+  const [address, base] = [sharedAddress(), byId("share-link").dataset.publicUrl];
+  return base ? `${base.replace(/\/+$/, "")}/${address.slice(address.indexOf("?"))}` : address;
 }
 
+const askForCode = () => setProps("share-address", { data: byId("share-link").textContent });
+
+/** @param {object | undefined} error */
+export function codeRequestEnded(error) {
+  if (error && dialog("share").open) setTimeout(askForCode, ASK_AGAIN_MS);
+}
+
+function showExpiry() {
+  const expires = new Date(1000 * Number(find("[data-expires]")?.dataset.expires));
+  const time = expires.toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
+  byId("share-expiry").textContent = `Anyone with this link can open your file until ${time}.`;
+}
+
+function showShare() {
+  const file = ownFile();
+  const needsConsent = isSettled() && Boolean(file) && !file?.shared;
+  const hasLink = isSettled() && !needsConsent;
+  byId("share-waiting").textContent = isSettled() ? "" : AWAITING_CHANGE;
+  byId("share-consent").hidden = !needsConsent;
+  byId("share-open").hidden = !hasLink;
+  byId("share-granted").hidden = !hasLink || !file;
+  byId("share-link").textContent = hasLink ? publicAddress() : "";
+  byId("copy-link").textContent = "Copy link";
+  if (!hasLink) return;
+  showExpiry();
+  setProps("share-panel", { children: "Waiting for the server to draw the QR code." });
+  askForCode();
+}
+
+watch(() => dialog("share").open && showShare());
+
+/** @param {string} path */
 async function changeSharing(path) {
+  const key = ownFile()?.key ?? "";
+  byId("share-waiting").textContent = "Waiting for the server…";
   try {
-    const { key } = ownFile();
-    hold(key, { shared: (await (await postOrExplain(path, { key })).json()).shared });
+    const { shared } = await (await postOrExplain(path, { key })).json();
+    hold(key, { shared });
     clear("file");
     showShare();
   } catch (error) {
-    byId("share-dialog").close();
-    warn("file", error.message);
+    dialog("share").close();
+    warn("file", messageOf(error));
   }
 }
 
+async function copyLink() {
+  getSelection()?.selectAllChildren(byId("share-link"));
+  // A classroom server on plain http has no clipboard API.
+  const copied = await navigator.clipboard?.writeText(byId("share-link").textContent ?? "").then(
+    () => true,
+    () => false,
+  );
+  byId("copy-link").textContent = copied || document.execCommand("copy") ? "Copied" : "Press Ctrl+C";
+}
+
 Object.assign(commands, {
-  export() {
-    byId("export-note").textContent = "Each plot has its own PNG and SVG buttons.";
-    byId("export-dialog").showModal();
-  },
   share() {
     showShare();
-    byId("share-dialog").showModal();
+    dialog("share").showModal();
   },
   "share-file": () => changeSharing("upload/share"),
   "unshare-file": () => changeSharing("upload/unshare"),
-  async "copy-link"() {
-    getSelection().selectAllChildren(byId("share-link"));
-    // A classroom server on plain http has no clipboard API.
-    const copied = await navigator.clipboard?.writeText(byId("share-link").textContent).then(() => true, () => false);
-    byId("copy-link").textContent = copied || document.execCommand("copy") ? "Copied" : "Press Ctrl+C";
-  },
+  "copy-link": copyLink,
 });

@@ -2,14 +2,22 @@
 
 import { byId, element } from "./dom.js";
 
+/** @typedef {{ progress?: number | null, action?: string, onAction?: () => void }} Offer */
+
+const ANNOUNCE_AFTER_MS = 600;
+
+/** @type {Map<string, HTMLElement>} */
 const messages = new Map();
+/** @type {Set<string>} */
 const warnings = new Set();
 
-export function showStatus() {
-  byId("status")?.replaceChildren(...messages.values());
-}
+const showStatus = () => byId("status").replaceChildren(...messages.values());
 
-/** `topic` names the message, so that its owner can replace or clear it. `progress` null is "unknown". */
+/**
+ * @param {string} topic names the message, so that its owner can replace or clear it
+ * @param {string} text
+ * @param {Offer} offer where a `progress` of null is "unknown"
+ */
 export function say(topic, text, { progress, action, onAction } = {}) {
   let message = messages.get(topic);
   if (message?.dataset.text !== text) {
@@ -20,32 +28,44 @@ export function say(topic, text, { progress, action, onAction } = {}) {
     messages.set(topic, message);
     showStatus();
   }
-  if (progress != null) message.querySelector("progress").value = progress;
+  if (typeof progress === "number") message.querySelector("progress")?.setAttribute("value", String(progress));
 }
 
+/** @param {string} topic */
 export function clear(topic) {
   if (messages.delete(topic)) showStatus();
 }
 
-/** Says what came of the user's last action, until it is dismissed or they do something else. */
-export function warn(topic, text, offer = null) {
+/**
+ * Says what came of the user's last action, until it is dismissed or they do something else.
+ * @param {string} topic
+ * @param {string} text
+ * @param {Offer} [offer]
+ */
+export function warn(topic, text, offer) {
   clear(topic);
   warnings.add(topic);
-  say(topic, text, offer ?? {});
-  messages.get(topic).append(element("button", { onclick: () => clear(topic) }, "Dismiss"));
+  say(topic, text, offer);
+  messages.get(topic)?.append(element("button", { onclick: () => clear(topic) }, "Dismiss"));
 }
 
 export const clearWarnings = () => warnings.forEach(clear);
 
-/** Dims the plots and results, which are not those of the current settings. */
+/**
+ * Dims the plots and results, which are not those of the current settings.
+ * @param {boolean} isStale
+ */
 export function markStale(isStale) {
   if (document.body.hasAttribute("data-stale") !== isStale) document.body.toggleAttribute("data-stale", isStale);
 }
 
-let speaking;
+let speaking = 0;
 
-/** Tells a screen reader, once things have been still for a moment. */
+/**
+ * Tells a screen reader, once things have been still for a moment.
+ * @param {string} text
+ */
 export function announce(text) {
   clearTimeout(speaking);
-  speaking = setTimeout(() => (byId("spoken").textContent = text), 600);
+  speaking = setTimeout(() => byId("spoken").replaceChildren(text), ANNOUNCE_AFTER_MS);
 }

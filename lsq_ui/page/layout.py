@@ -1,4 +1,4 @@
-"""The page's fixed parts. The sections and areas in it are filled from each reply."""
+"""The page's fixed parts. The sections and areas in it are filled by the callbacks."""
 
 from typing import Any
 
@@ -6,12 +6,15 @@ from dash import dcc, html
 from dash.development.base_component import Component
 
 from lsq_ui.config import Config
-from lsq_ui.page.widgets import attributes
+from lsq_ui.page.components import Canvases, Markup, attributes
+from lsq_ui.page.widgets import button_id
 from lsq_ui.scene.settings import STEP_LABELS
 from lsq_ui.scene.tours import Tours
 from lsq_ui.text.markup import edits_json
 
 TITLE = "Least Squares Explorer"
+AREAS = {"data": "data-plots", "side": "side-plots", "below": "profiles"}  # and the id of their plots
+SECTIONS = ("data", "data-more", "model", "model-more", "step")
 _KEYS = {
     "P": "Presenter mode",
     "Page Down, Page Up": "Next and previous step, or stop of a tour",
@@ -34,6 +37,11 @@ _EXPORTS = {
 }
 
 
+def _box(*parts: Any, **props: Any) -> Component:
+    """Dash would otherwise count, and render again, at every click inside a Div that has an id."""
+    return html.Div(list(parts), disable_n_clicks=True, **props)
+
+
 def _command(label: str, command: str, spoken: str = "", **more: Any) -> Component:
     named = attributes(aria_label=spoken, title=spoken) if spoken else {}
     return html.Button(label, **attributes(data_command=command), **named, **more)
@@ -41,7 +49,9 @@ def _command(label: str, command: str, spoken: str = "", **more: Any) -> Compone
 
 def _header() -> Component:
     steps = [
-        html.Button(label, **attributes(data_edits=edits_json(step=name), data_step=name))
+        html.Button(
+            label, button_id("steps", name), **attributes(data_edits=edits_json(step=name), data_step=name)
+        )
         for name, label in STEP_LABELS.items()
     ]
     tools = [
@@ -64,9 +74,11 @@ def _header() -> Component:
 
 def _section(name: str, title: str, *more: Component) -> Component:
     folded = html.Details(
-        [html.Summary(f"More {name} settings"), html.Div(id=f"{name}-more-controls")], id=f"{name}-more"
+        [html.Summary(f"More {name} settings"), _box(id=f"{name}-more-controls")],
+        id=f"{name}-more",
+        disable_n_clicks=True,
     )
-    return html.Section([html.H2(title, className="unseen"), html.Div(id=f"{name}-controls"), *more, folded])
+    return html.Section([html.H2(title, className="unseen"), _box(id=f"{name}-controls"), *more, folded])
 
 
 def _sidebar(config: Config) -> Component:
@@ -80,19 +92,21 @@ def _sidebar(config: Config) -> Component:
         **attributes(data_max_bytes=str(config.limits.max_bytes)),
     )
     step = html.Section(
-        [html.H2(id="step-title", children="Step"), html.Div(id="step-controls")], id="step-section"
+        [html.H2(id="step-title", children="Step"), _box(id="step-controls")],
+        id="step-section",
+        disable_n_clicks=True,
     )
-    sections = [_section("data", "Data", upload), _section("model", "Model"), step, html.Div(id="credit")]
+    sections = [_section("data", "Data", upload), _section("model", "Model"), step, Markup(id="credit")]
     return html.Aside(sections, **attributes(aria_label="Controls"))
 
 
-def _area(name: str, plots_id: str) -> Component:
+def _area(name: str) -> Component:
     parts = [
-        html.Div(className="tabs"),
-        html.Div(id=plots_id, className="plots"),
-        html.Div(className="panel"),
+        Markup(id=f"{name}-tabs", className="tabs"),
+        _box(id=AREAS[name], className="plots"),
+        Markup(id=f"{name}-panel", className="panel"),
     ]
-    return html.Div(parts, id=f"{name}-area", className="area")
+    return _box(*parts, id=f"{name}-area", className="area")
 
 
 def _player() -> Component:
@@ -138,13 +152,19 @@ def _dialogs(tours: Tours, config: Config) -> list[Component]:
         [html.P(id="share-expiry"), _command("Stop sharing", "unshare-file")], id="share-granted"
     )
     link = html.Div(
-        [html.Div(id="share-panel"), _command("Copy link", "copy-link", id="copy-link")], id="share-open"
+        [
+            html.Output(id="share-link", tabIndex=0, **attributes(data_public_url=config.public_url or "")),
+            html.Div(id="share-panel"),
+            _command("Copy link", "copy-link", id="copy-link"),
+        ],
+        id="share-open",
     )
+    waiting = html.P(id="share-waiting", role="status")
     exports = [html.Button(label, **attributes(data_export=name)) for name, label in _EXPORTS.items()]
     keys = [html.Tr([html.Th(key, scope="row"), html.Td(effect)]) for key, effect in _KEYS.items()]
     return [
         _dialog("tours", "Guided tours", html.Div(tour_buttons, className="choices")),
-        _dialog("share", "Share this scene", consent, granted, link, dcc.Store(id="share-address")),
+        _dialog("share", "Share this scene", waiting, consent, granted, link, dcc.Store(id="share-address")),
         _dialog(
             "export",
             "Take it home",
@@ -159,16 +179,22 @@ def _dialogs(tours: Tours, config: Config) -> list[Component]:
 def build_layout(tours: Tours, config: Config) -> Component:
     main = html.Main(
         [
-            _area("data", "data-plots"),
-            _area("side", "side-plots"),
-            html.Div(id="result"),
+            _area("data"),
+            _area("side"),
+            Markup(id="result"),
             html.Div(id="position"),
-            _area("below", "profiles"),
-            html.Footer([html.Div(id="notice"), _player()]),
+            _area("below"),
+            html.Footer([Markup(id="notice"), _player()]),
         ]
     )
     status = [
         html.Div(id="status", role="status"),
         html.Div(id="spoken", className="unseen", **attributes(aria_live="polite")),
     ]
-    return html.Div([_header(), _sidebar(config), main, *status, *_dialogs(tours, config)], id="page")
+    unseen = [
+        dcc.Location("address", refresh=False),
+        *(dcc.Store(name) for name in ("question", "gesture", "uploaded", "again")),
+        _box(id="graphs", hidden=True),  # each is shown in its plot
+        Canvases(id="canvases"),
+    ]
+    return _box(_header(), _sidebar(config), main, *status, *_dialogs(tours, config), *unseen, id="page")

@@ -4,7 +4,9 @@ from contextlib import suppress
 from typing import Any
 
 from lsq_core import InputError
-from lsq_ui.page import widgets
+from lsq_core.work import checkpoint
+from lsq_ui.pacing import Pacer, TooSlow
+from lsq_ui.page.reply_types import AreaReply, Reply
 from lsq_ui.scene.links import write_link
 from lsq_ui.scene.settings import STEP_LABELS, Disturbance
 from lsq_ui.scene.tours import Tours
@@ -12,21 +14,30 @@ from lsq_ui.study.resources import Resources
 from lsq_ui.text.markup import render
 from lsq_ui.views.actions import apply_edit, disturbance
 from lsq_ui.views.context import Context
-from lsq_ui.views.question import Question
+from lsq_ui.views.controls import Control
+from lsq_ui.views.question import Edit, Question
 from lsq_ui.views.scene_view import view_of
 from lsq_ui.views.sidebar import data_controls, model_controls, put_back_controls
 from lsq_ui.views.step import Area
 from lsq_ui.views.steps import STEPS
 
 
-def answer(question: Question, library: Resources, tours: Tours, patient: bool = False) -> dict[str, Any]:
-    context, ignored = question.open(library, patient)
+def answer_quickly(question: Question, resources: Resources, tours: Tours, pacer: Pacer) -> Reply | None:
+    """None if it takes more than the usual allowance."""
+    with suppress(TooSlow), pacer.allowance():
+        return answer(question, resources, tours)
+    return None
+
+
+def answer(question: Question, resources: Resources, tours: Tours, patient: bool = False) -> Reply:
+    """The one function behind the Dash callback, a drag's frames and long work."""
+    context, ignored = question.open(resources, patient)
     try:
         context, problems = _edited(context, question.edits)
         view, refusal = view_of(context)
         if refusal and question.edits and question.edits[-1][0] not in ("step", "tab"):
             problems.setdefault(question.edits[-1][0], refusal)
-        reply = {
+        reply: Reply = {
             "link": write_link(context.scene),
             "step": context.scene.step,
             "title": STEP_LABELS[context.scene.step],
@@ -46,7 +57,8 @@ def answer(question: Question, library: Resources, tours: Tours, patient: bool =
             "retry": bool(context.finder.outage),
         }
         if not question.moving:
-            reply |= {"controls": _controls(context), "credit": _credit(context)}
+            reply["controls"] = _controls(context)
+            reply["credit"] = _credit(context)
         if not question.moving or view.replays_in_motion:
             reply["replay"] = view.replay()
         return reply
@@ -55,14 +67,16 @@ def answer(question: Question, library: Resources, tours: Tours, patient: bool =
             context.finder.keep_studies()
 
 
-def _edited(context: Context, edits: list[tuple[str, list[str]]]) -> tuple[Context, dict[str, str]]:
-    problems = {}
+def _edited(context: Context, edits: list[Edit]) -> tuple[Context, dict[str, str]]:
+    problems: dict[str, str] = {}
     for name, texts in edits:
+        checkpoint()
         try:
             scene = apply_edit(context, name, texts)
         except InputError as refusal:
             problems[name] = str(refusal)
             continue
+        problems.pop(name, None)
         before, context = context.scene, context.at(scene)
         if disturbance(before, scene) is Disturbance.MEANING or (before.across, before.up) != (
             scene.across,
@@ -72,7 +86,7 @@ def _edited(context: Context, edits: list[tuple[str, list[str]]]) -> tuple[Conte
     return context, problems
 
 
-def _area(area: Area, context: Context) -> dict[str, Any]:
+def _area(area: Area, context: Context) -> AreaReply:
     return {
         "plots": [figure.to_json(context.moving) for figure in area.plots],
         "html": area.html,
@@ -104,10 +118,10 @@ def _credit(context: Context) -> str:
         return ""
 
 
-def _controls(context: Context) -> dict[str, list[dict[str, Any]]]:
+def _controls(context: Context) -> dict[str, list[Control]]:
     sections = dict(zip(("data", "data-more"), data_controls(context), strict=True))
     sections |= zip(("model", "model-more"), model_controls(context), strict=True)
     sections["step"] = put_back_controls(context.scene)
     with suppress(InputError):  # a step's controls need a fit
         sections["step"] += STEPS[context.scene.step].controls(context)
-    return {name: [*map(widgets.to_json, section)] for name, section in sections.items()}
+    return sections

@@ -1,14 +1,11 @@
-"""The Share dialog's link and QR code."""
+"""The Share dialog's QR code, and its warning about a link that no one else can open."""
 
 import ipaddress
-from typing import Any
 from urllib.parse import urlsplit
 
 import segno
-from dash import Dash, Input, Output, html
-from dash.exceptions import PreventUpdate
-
-from lsq_ui.config import Config
+from dash import html
+from dash.development.base_component import Component
 
 _LONGEST_SCANNABLE = 1_200  # characters; a denser code does not scan from across a room
 
@@ -23,10 +20,8 @@ def _is_loopback(link: str) -> bool:
     return address.is_loopback or address.is_unspecified
 
 
-def share_panel(address: str, config: Config) -> list[Any]:
-    if config.public_url:
-        address = f"{config.public_url.rstrip('/')}/?{address.partition('?')[2]}"
-    parts: list[Any] = [html.Output(address, id="share-link", tabIndex=0)]
+def share_panel(address: str) -> list[Component]:
+    parts: list[Component] = []
     if _is_loopback(address):
         parts.append(
             html.P(
@@ -43,13 +38,3 @@ def share_panel(address: str, config: Config) -> list[Any]:
         return [*parts, html.P("This scene is too long for a QR code. Send the link instead.")]
     code = segno.make(address, error="l", micro=False).svg_data_uri(light="#fff", border=3, omitsize=True)
     return [*parts, html.Img(src=code, alt="QR code of the link", id="share-code")]
-
-
-def add_share_callback(app: Dash, config: Config) -> None:
-    @app.callback(
-        Output("share-panel", "children"), Input("share-address", "data"), prevent_initial_call=True
-    )
-    def show_share(address: str) -> list[Any]:
-        if not isinstance(address, str) or not address:
-            raise PreventUpdate
-        return share_panel(address, config)

@@ -1,112 +1,128 @@
-"""Controls as Dash components.
+"""Controls and graphs as Dash components, with the ids that the callbacks match."""
 
-Menus and checks are the browser's own elements, because dcc.Dropdown, dcc.Checklist and dcc.RadioItems
-hide focusable inputs from screen readers, which fails WCAG.
-"""
-
-import zlib
-from dataclasses import replace
-from functools import lru_cache
 from typing import Any
 
-import orjson
 from dash import dcc, html
 from dash.development.base_component import Component
 
+from lsq_ui.page.components import Boxes, GraphSlot, Menu, attributes
 from lsq_ui.views.controls import Control
 
+_LONG_ENTRY = 10  # characters, past which a box needs a row of its own
+_GRAPH_CONFIG: Any = {
+    "displayModeBar": False,
+    "showSendToCloud": False,
+    "doubleClick": False,
+    "showTips": False,
+    "showAxisRangeEntryBoxes": False,
+}
 
-def attributes(**named: str) -> dict[str, Any]:
-    """`data_step` becomes `data-step`."""
-    return {name.replace("_", "-"): value for name, value in named.items()}
+
+def boxes_id(name: Any) -> dict[str, Any]:
+    return {"type": "boxes", "name": name}
 
 
-def _box_id(control: Control, index: int) -> dict[str, Any]:
-    return {"index": index, "setting": control.name}
+def menu_id(name: Any) -> dict[str, Any]:
+    return {"type": "menu", "name": name}
 
 
-def _slider(control: Control, index: int) -> tuple[str, str]:
-    """Its id and position."""
-    name = control.name if len(control.values) == 1 and control.name != "guess" else f"{control.name}-{index}"
-    if not control.stops:
-        return name, control.values[index]
-    value = float(control.values[index])
-    return name, str(min(range(len(control.stops)), key=lambda place: abs(control.stops[place] - value)))
+def button_id(name: Any, index: Any) -> dict[str, Any]:
+    return {"type": "button", "name": name, "index": index}
+
+
+def graph_id(name: Any) -> dict[str, Any]:
+    return {"type": "graph", "name": name}
+
+
+def slot_id(name: Any) -> dict[str, Any]:
+    return {"type": "slot", "name": name}
+
+
+def graph(name: str) -> Component:
+    drawn = dcc.Graph(graph_id(name), config=_GRAPH_CONFIG, style={"height": "100%"})
+    return GraphSlot(id=slot_id(name), name=name, children=drawn)
+
+
+def widget(control: Control, problem: str = "", refused: list[str] | None = None) -> Component:
+    """`refused` is the entry that caused the problem."""
+    classes = ["control", control.widget]
+    if control.main:
+        classes.append("main")
+    if control.widget == "menu":
+        return _menu(control, classes, problem)
+    if control.widget in ("boxes", "text"):
+        return _boxes(control, classes, problem, refused)
+    return _button_row(control, classes, problem)
+
+
+def _menu(control: Control, classes: list[str], problem: str) -> Component:
+    return Menu(
+        id=menu_id(control.name),
+        name=control.name,
+        className=" ".join(classes),
+        label=control.labels[0],
+        options=control.options,
+        shown=control.values[0],
+        problem=problem,
+    )
+
+
+def _boxes(control: Control, classes: list[str], problem: str, refused: list[str] | None) -> Component:
+    is_long = any(len(text) > _LONG_ENTRY for text in control.values)
+    if control.widget == "boxes" and not control.tracks and is_long:
+        classes = [*classes, "long"]
+    return Boxes(
+        id=boxes_id(control.name),
+        name=control.name,
+        className=" ".join(classes),
+        labels=control.labels,
+        sliders=_sliders(control),
+        stops=control.stops,
+        shown=control.values,
+        refused=refused if refused and len(refused) == len(control.values) else None,
+        problem=problem,
+        children=_buttons(control),
+    )
+
+
+def _sliders(control: Control) -> list[dict[str, Any]]:
+    tracks = [(0, len(control.stops) - 1, 1)] if control.stops else control.tracks
+    is_numbered = len(tracks) > 1 or control.name == "guess"
+    return [
+        {
+            "id": f"{control.name}-{row}" if is_numbered else control.name,
+            "min": low,
+            "max": high,
+            "step": step,
+        }
+        for row, (low, high, step) in enumerate(tracks)
+    ]
 
 
 def _buttons(control: Control) -> list[Component]:
     made: list[Component] = []
     for index, each in enumerate(control.buttons):
-        marks = attributes(data_command=each.command) if each.command else attributes(data_edits=each.edits)
+        if each.command:
+            marks = attributes(data_command=each.command)
+        else:
+            marks = {"id": button_id(control.name, index)} | attributes(data_edits=each.edits)
         if control.widget == "segments":
             marks |= attributes(aria_pressed=str(each.on).lower())
         elif control.widget == "checks":
             marks |= attributes(role="checkbox", aria_checked=str(each.on).lower())
-        name, style = f"{control.name}-button-{index}", "primary" * each.primary
-        made.append(html.Button(each.label, name, disabled=each.disabled, className=style, **marks))
+        style = "primary" if each.primary else ""
+        made.append(html.Button(each.label, disabled=each.disabled, className=style, **marks))
     return made
 
 
-def _box_rows(control: Control) -> list[Component]:
-    rows: list[Component] = []
-    ends = ("",) if len(control.values) == len(control.labels) else (", from", ", to")
-    for row, label in enumerate(control.labels):
-        parts: list[Component] = [html.Span(label, className="label", title=label)]
-        if control.tracks or control.stops:
-            low, high, step = control.tracks[row] if control.tracks else (0, len(control.stops) - 1, 1)
-            name, position = _slider(control, row)
-            slider = dcc.Input(position, "range", id=name, min=low, max=high, step=step)
-            parts = [html.Label(label, htmlFor=name, className="label", title=label), slider]
-        for index, end in enumerate(ends, start=row * len(ends)):
-            box = dcc.Input(
-                control.values[index], "text", debounce=True, id=_box_id(control, index), spellCheck=False
-            )
-            parts.append(html.Label([html.Span(label + end, className="unseen"), box], className="box"))
-        rows.append(html.Div(parts + _buttons(control), className="row"))
-    return rows
-
-
-def _menu(control: Control) -> list[Component]:
-    name = f"{control.name}-menu"
-    options = [
-        html.Option(label, value=value, selected=value in control.values) for value, label in control.options
-    ]
-    label = html.Label(control.labels[0], htmlFor=name, className="label")
-    return [html.Div([label, html.Select(options, name)], className="row")]
-
-
-def _button_row(control: Control) -> list[Component]:
-    row = html.Div(_buttons(control), className="row")
-    return [html.Fieldset([html.Legend(control.labels[0]), row]) if control.labels else row]
-
-
-_BUILDERS = {"boxes": _box_rows, "text": _box_rows, "menu": _menu}
-
-
-@lru_cache(maxsize=512)
-def _serialized(control: Control) -> tuple[int, bytes]:
-    parts = [*_BUILDERS.get(control.widget, _button_row)(control), html.P(className="problem", role="alert")]
-    style = f"control {control.widget}" + " main" * control.main
-    if control.widget == "boxes" and not control.tracks and any(len(text) > 10 for text in control.values):
-        style += " long"
-    component = html.Div(parts, className=style, **attributes(data_control=control.name))
-    shape = replace(control, values=("",) * len(control.values))
-    # Python's own hash differs between workers.
-    return zlib.crc32(f"{shape}{style}".encode()), orjson.dumps(
-        component, default=lambda part: part.to_plotly_json()
+def _button_row(control: Control, classes: list[str], problem: str) -> Component:
+    row: Component = html.Div(_buttons(control), className="row")
+    if control.labels:
+        row = html.Fieldset([html.Legend(control.labels[0]), row])
+    return html.Div(
+        [row, *([html.P(problem, className="problem", role="alert")] if problem else [])],
+        id=f"{control.name}-control",  # so that it keeps the focus when others come and go
+        className=" ".join(classes),
+        disable_n_clicks=True,
+        **attributes(data_control=control.name),
     )
-
-
-def to_json(control: Control) -> dict[str, Any]:
-    """The component, and its values for when the browser already shows one of this shape."""
-    shape, component = _serialized(control)
-    typed = [] if control.widget == "menu" else list(enumerate(control.values))
-    return {
-        "name": control.name,
-        "shape": shape,
-        "component": orjson.Fragment(component),
-        "inputs": [(_box_id(control, index), text) for index, text in typed],
-        "sliders": [_slider(control, index) for index, _ in typed if control.tracks or control.stops],
-        "stops": control.stops,
-        "chosen": control.values[0] if control.widget == "menu" else None,
-    }

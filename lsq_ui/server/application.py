@@ -6,20 +6,19 @@ import mimetypes
 import threading
 import time
 from functools import cache
-from typing import Any
 
 import pyarrow as pa
-from dash import ALL, ClientsideFunction, Dash, Input, State
-from flask import Flask, abort, request
-from pydantic import BaseModel
+from dash import Dash
+from flask import Flask, g, request
 from threadpoolctl import threadpool_limits
+from werkzeug.exceptions import BadRequest, HTTPException
 
 from lsq_ui.config import Config
 from lsq_ui.pacing import Pacer
+from lsq_ui.page.callbacks import add_callbacks
 from lsq_ui.page.layout import TITLE, build_layout
 from lsq_ui.page.reply import answer
-from lsq_ui.page.share import add_share_callback
-from lsq_ui.scene.settings import STEP_LABELS
+from lsq_ui.scene.settings import SETTINGS, STEP_LABELS
 from lsq_ui.scene.tours import Tours
 from lsq_ui.server import serving
 from lsq_ui.server.export_routes import export_routes
@@ -27,7 +26,8 @@ from lsq_ui.server.handover import Handover
 from lsq_ui.server.routes import add_refusals, view_routes
 from lsq_ui.server.upload_routes import upload_routes
 from lsq_ui.study.resources import Resources
-from lsq_ui.views.question import Question
+from lsq_ui.views.actions import ACTIONS
+from lsq_ui.views.question import MOST_EDITS, Question
 
 _MAX_BODY_BYTES = 1_000_000  # uploads and the report raise it for themselves
 _SWEEP_SECONDS = 30
@@ -45,7 +45,7 @@ def create_app(config: Config | None = None, handover: Handover | None = None) -
     # Arrow's own allocator keeps, for each thread, the memory of the largest file that it has read.
     pa.set_memory_pool(pa.system_memory_pool())
     mimetypes.add_type("text/javascript", ".js")  # Windows' registry may say otherwise
-    library, tours, pacer = Resources(config), Tours(config.tours_dir), Pacer(config.max_seconds)
+    resources, tours, pacer = Resources(config), Tours(config.tours_dir), Pacer(config.max_seconds)
     server = Flask(__name__, static_folder=None)
     server.config["MAX_CONTENT_LENGTH"] = _MAX_BODY_BYTES
     assets = serving.assets_address()
@@ -61,20 +61,15 @@ def create_app(config: Config | None = None, handover: Handover | None = None) -
         index_string=_INDEX.replace("HEAD", _head(config.url_prefix, assets)),
         health_endpoint="healthz",
         compress=False,
+        on_error=_raise_as_ours,
     )
+    app.renderer = ""  # main.js starts it, once the page's own components are there
     app.layout = build_layout(tours, config)
-    every_control = {"setting": ALL, "index": ALL}
-    app.clientside_callback(
-        ClientsideFunction("lsq", "controlsChanged"),
-        Input(every_control, "value"),
-        State(every_control, "id"),
-        prevent_initial_call=True,
-    )
-    add_share_callback(app, config)
+    add_callbacks(app, resources, tours, pacer)
     for routes in (
-        view_routes(library, tours, pacer),
-        upload_routes(library, handover),
-        export_routes(library, pacer),
+        view_routes(resources, tours, pacer),
+        upload_routes(resources, handover),
+        export_routes(resources, pacer),
         serving.plotly_route(),
     ):
         server.register_blueprint(routes, url_prefix=config.url_prefix + (routes.url_prefix or ""))
@@ -83,9 +78,9 @@ def create_app(config: Config | None = None, handover: Handover | None = None) -
     serving.add_headers(app, config)
     if config.url_prefix != "/":  # a container's health check does not go through the proxy
         server.add_url_rule("/healthz", "health", app.serve_health)
-    _guard_callbacks(app)
-    _sweep_regularly(server, library)
-    _warm_up(app, library, tours)
+    _refuse_malformed_callbacks(server)
+    _sweep_regularly(server, resources)
+    _warm_up(app, resources, tours)
     return app
 
 
@@ -96,9 +91,16 @@ def _head(prefix: str, assets: str) -> str:
             for path in sorted(serving.ASSETS.rglob(pattern))
         ]
 
+    facts = {
+        "root": prefix,
+        "plotly": serving.PLOTLY_ADDRESS,
+        "plain-settings": " ".join(name for name in SETTINGS if name not in ACTIONS),
+        "most-edits": MOST_EDITS,
+    }
+    data = " ".join(f'data-{name}="{value}"' for name, value in facts.items())
     return "".join(
         [
-            f'<meta name="lsq" data-root="{prefix}" data-plotly="{serving.PLOTLY_ADDRESS}">',
+            f'<meta name="lsq" {data}>',
             *(f'<link rel="icon" href="{address}">' for address in addresses("icon.svg")),
             *(f'<link rel="stylesheet" href="{address}">' for address in addresses("*.css")),
             *(f'<link rel="modulepreload" href="{address}">' for address in addresses("*.js")),
@@ -107,57 +109,42 @@ def _head(prefix: str, assets: str) -> str:
     )
 
 
-class _Slot(BaseModel):
-    id: str
-    property: str
+def _raise_as_ours(error: Exception) -> None:
+    g.is_from_our_callback = True
+    raise error
 
 
-class _CallbackBody(BaseModel):
-    output: str
-    outputs: _Slot
-    inputs: list[_Slot]
-    state: list[_Slot] = []
-    changedPropIds: list[str]
+def _refuse_malformed_callbacks(server: Flask) -> None:
+    """Dash trusts the shape of a callback's request, and would answer a malformed one with a 500."""
+
+    @server.errorhandler(Exception)
+    def refuse(error: Exception) -> HTTPException:
+        if isinstance(error, HTTPException):
+            return error
+        if request.path.endswith("/_dash-update-component") and "is_from_our_callback" not in g:
+            return BadRequest()
+        raise error
 
 
-def _guard_callbacks(app: Dash) -> None:
-    """Dash answers a malformed callback with a 500."""
-
-    @app.server.before_request
-    def check_body() -> None:
-        if not request.path.endswith("/_dash-update-component") or request.method != "POST":
-            return
-        body = _CallbackBody.model_validate_json(request.get_data())
-        known: dict[str, Any] = app.callback_map.get(body.output, {})
-        expected = (body.output, known.get("inputs"), known.get("state"))
-        given = (
-            f"{body.outputs.id}.{body.outputs.property}",
-            *([vars(s) for s in slots] for slots in (body.inputs, body.state)),
-        )
-        if "callback" not in known or given != expected:
-            abort(400)
-
-
-def _sweep_regularly(server: Flask, library: Resources) -> None:
+def _sweep_regularly(server: Flask, resources: Resources) -> None:
     """Expired files leave the disk even if no one asks for them again."""
 
     def sweep() -> None:
         while True:
             try:
-                library.sweep()
+                resources.sweep()
             except Exception as error:  # whatever it is, files must go on expiring
                 logging.getLogger(__name__).warning("Expired uploads were not swept: %r", error)
-            time.sleep(min(_SWEEP_SECONDS, library.config.upload_seconds))
+            time.sleep(min(_SWEEP_SECONDS, resources.config.upload_seconds))
 
     # At the first request, because a thread started earlier would not survive gunicorn's fork.
     server.before_request(cache(lambda: threading.Thread(target=sweep, daemon=True).start()))
 
 
-def _warm_up(app: Dash, library: Resources, tours: Tours) -> None:
+def _warm_up(app: Dash, resources: Resources, tours: Tours) -> None:
     """Lazy imports and templates load now, and not in a race between the first requests."""
     for step in STEP_LABELS:
-        answer(Question(link=f"?step={step}"), library, tours)
+        answer(Question(link=f"?step={step}"), resources, tours)
     with app.server.test_request_context(app.config.url_base_pathname):
-        app._setup_server()
         app.serve_layout()
     gc.freeze()  # what exists now lasts, so collections need not walk it

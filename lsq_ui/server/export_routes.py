@@ -49,7 +49,7 @@ KINDS = {
 }
 
 
-def export_routes(library: Resources, pacer: Pacer) -> Blueprint:
+def export_routes(resources: Resources, pacer: Pacer) -> Blueprint:
     routes = Blueprint("export", __name__, url_prefix="export")
 
     @routes.post(f"/<any({', '.join(KINDS)}):name>")
@@ -59,7 +59,7 @@ def export_routes(library: Resources, pacer: Pacer) -> Blueprint:
         question = kind.question.model_validate_json(request.get_data())
 
         def write() -> IO[bytes]:
-            context, _ = question.open(library, patient=True)  # patient, so that no grid is coarse
+            context, _ = question.open(resources, patient=True)  # patient, so that no grid is coarse
             try:
                 return _spooled(kind.write(context, question))
             finally:

@@ -1,33 +1,28 @@
-"""The routes that answer the page's questions, and the refusals that all routes share."""
+"""The routes for a drag's frames and for long work, and the refusals that all routes share."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any
 
-import numpy as np
-import orjson
 from flask import Blueprint, Flask, Response, request
 from pydantic import ValidationError
 from werkzeug.exceptions import RequestEntityTooLarge
 
 from lsq_core import InputError
-from lsq_ui.pacing import Pacer, TooSlow
-from lsq_ui.page.reply import answer
+from lsq_ui.pacing import Pacer
+from lsq_ui.page.outputs import props_for, to_json
+from lsq_ui.page.reply import answer, answer_quickly
 from lsq_ui.scene.tours import Tours
 from lsq_ui.study.resources import Resources
 from lsq_ui.uploads.store import StoreUnavailable
 from lsq_ui.views.question import Question
 
 
-def _plain(value: Any) -> Any:
-    return value.tolist() if isinstance(value, np.ndarray | np.generic) else str(value)
+def _json(content: Mapping[str, Any], status: int = 200) -> Response:
+    return Response(to_json(content), status, mimetype="application/json")
 
 
-def _json(content: dict[str, Any], status: int = 200) -> Response:
-    return Response(orjson.dumps(content, default=_plain), status, mimetype="application/json")
-
-
-def json_line(content: dict[str, Any]) -> bytes:
-    return orjson.dumps(content, default=_plain, option=orjson.OPT_APPEND_NEWLINE)
+def json_line(content: Mapping[str, Any]) -> bytes:
+    return to_json(content) + b"\n"
 
 
 def streamed(pieces: Iterator[bytes]) -> Response:
@@ -35,26 +30,31 @@ def streamed(pieces: Iterator[bytes]) -> Response:
     return Response(pieces, mimetype="application/x-ndjson", headers={"X-Accel-Buffering": "no"})
 
 
-def view_routes(library: Resources, tours: Tours, pacer: Pacer) -> Blueprint:
+def view_routes(resources: Resources, tours: Tours, pacer: Pacer) -> Blueprint:
     routes = Blueprint("view", __name__)
 
     @routes.post("/view")
     def view() -> Response:
+        """Dash would send a request for every position of a drag, and drop all replies but the last."""
         question = Question.model_validate_json(request.get_data())
-        try:
-            with pacer.allowance():
-                return _json(answer(question, library, tours))
-        except TooSlow:
-            return _json({"slow": True})
+        return _json(answer_quickly(question, resources, tours, pacer) or {"slow": True})
 
     @routes.post("/view/patiently")
     def view_patiently() -> Response:
-        """Lines of JSON: progress, then the answer."""
+        """Lines of JSON: progress, then the reply. With `?props`, it comes as the callback's outputs.
+
+        Dash's background callbacks need a job queue, and start a process with none of the worker's results.
+        """
         question = Question.model_validate_json(request.get_data())
+        as_props = "props" in request.args and not question.moving
+
+        def work() -> dict[str, Any]:
+            reply = answer(question, resources, tours, patient=True)
+            return {"props": props_for(question, reply)} if as_props else dict(reply)
 
         def lines() -> Iterator[bytes]:
             try:
-                for message in pacer.patiently(lambda: answer(question, library, tours, patient=True)):
+                for message in pacer.patiently(work):
                     yield json_line(message)
             except StoreUnavailable as error:
                 yield json_line({"refused": str(error)})

@@ -1,6 +1,9 @@
 """The upload routes. A file arrives as a raw body, and keys travel only in bodies, never in an address."""
 
+import io
 import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
 from tempfile import SpooledTemporaryFile
 from typing import IO, Annotated, Any
 from urllib.parse import unquote
@@ -12,6 +15,7 @@ from lsq_core import InputError
 from lsq_core.data.reading import CHOICES
 from lsq_ui.config import MEGABYTE
 from lsq_ui.server.handover import Handover, claim
+from lsq_ui.server.http.bodies import WHOLE_BODY
 from lsq_ui.study.resources import Resources
 from lsq_ui.text.markup import render
 from lsq_ui.uploads.disk_store import guarded_disk
@@ -32,8 +36,20 @@ def _order() -> Order:
     return Order.model_validate_json(request.get_data())
 
 
-def upload_routes(library: Resources, handover: Handover | None) -> Blueprint:
-    routes, files = Blueprint("upload", __name__, url_prefix="upload"), library.files
+@contextmanager
+def _whole_body() -> Iterator[IO[bytes]]:
+    """Our own servers have collected it already. Any other WSGI server gives a stream."""
+    if WHOLE_BODY in request.environ:
+        yield request.environ[WHOLE_BODY]
+        return
+    with SpooledTemporaryFile(_HELD_IN_MEMORY) as body:
+        with guarded_disk():
+            shutil.copyfileobj(request.stream, body)
+        yield body
+
+
+def upload_routes(resources: Resources, handover: Handover | None) -> Blueprint:
+    routes, files = Blueprint("upload", __name__, url_prefix="upload"), resources.files
 
     def read(order: Order) -> dict[str, Any]:
         """While the answer is `waiting`, the browser repeats the order to `/again`."""
@@ -61,13 +77,11 @@ def upload_routes(library: Resources, handover: Handover | None) -> Blueprint:
     def new() -> dict[str, Any]:
         # A custom header, which a page on another site may not send here.
         name = unquote(request.headers["X-File-Name"])[:120]
-        limits, promised = library.config.limits, request.content_length or 0
+        limits, promised = resources.config.limits, request.content_length or 0
         limits.check_bytes(promised)
         request.max_content_length = limits.max_bytes + 1  # reading on at the limit itself is refused
-        with SpooledTemporaryFile(_HELD_IN_MEMORY) as body:
-            with guarded_disk():
-                shutil.copyfileobj(request.stream, body)
-            if body.tell() < promised:
+        with _whole_body() as body:
+            if body.seek(0, io.SEEK_END) < promised:
                 raise InputError("The file was cut off on its way to the server. Send it again.")
             return add_and_read(body, name)
 
@@ -84,7 +98,7 @@ def upload_routes(library: Resources, handover: Handover | None) -> Blueprint:
     def remove() -> dict[str, Any]:
         key = _order().key
         files.remove(key)
-        library.memory.forget(record_of(key))
+        resources.memory.forget(record_of(key))
         return {}
 
     @routes.post("/share")

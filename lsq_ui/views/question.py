@@ -9,8 +9,10 @@ from lsq_ui.study.finder import FileKeys, StudyFinder
 from lsq_ui.study.resources import Resources
 from lsq_ui.views.context import Context
 
+MOST_EDITS = 500  # they pile up while the server is away
 Key = Annotated[str, Field(max_length=100)]
 Texts = Annotated[list[Annotated[str, Field(max_length=5_000)]], Field(max_length=100)]
+Edit = tuple[Key, Texts]  # a setting or an action, and its value
 Window = Annotated[list[tuple[FiniteFloat, FiniteFloat]], Field(max_length=2)]
 
 
@@ -18,11 +20,12 @@ class Question(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
     link: Annotated[str, Field(max_length=300_000)] = ""
-    edits: Annotated[list[tuple[Key, Texts]], Field(max_length=50)] = []
+    edits: Annotated[list[Edit], Field(max_length=MOST_EDITS)] = []
     moving: bool = False
     frames: Annotated[dict[Key, Window], Field(max_length=50)] = {}
     upload: Key = ""
     shared: Key = ""
+    number: Annotated[int, Field(ge=0, lt=2**53)] = 0  # the tab's own count, which the answer repeats
 
     @model_validator(mode="after")
     def _drop_empty_frames(self) -> Self:
@@ -34,9 +37,13 @@ class Question(BaseModel):
         }
         return self
 
-    def open(self, library: Resources, patient: bool = False) -> tuple[Context, list[str]]:
+    def open(self, resources: Resources, patient: bool = False) -> tuple[Context, list[str]]:
         """The link's scene, and what was ignored in reading it."""
         scene, ignored = read_link(self.link)
         return Context(
-            scene, StudyFinder(library, FileKeys(self.upload, self.shared)), self.moving, patient, self.frames
+            scene,
+            StudyFinder(resources, FileKeys(self.upload, self.shared)),
+            self.moving,
+            patient,
+            self.frames,
         ), ignored

@@ -63,11 +63,11 @@ class Visitor:
             const { xaxis, yaxis } = graph._fullLayout, box = graph.getBoundingClientRect();
             return [box.left + xaxis._offset + xaxis.l2p(x), box.top + yaxis._offset + yaxis.l2p(y)];
         }"""
-        return self(f"#{plot} .graph").evaluate(script, [x, y])
+        return self(f"#{plot} .js-plotly-plot").evaluate(script, [x, y])
 
     def traces(self, plot):
         self.settle()
-        return self(f"#{plot} .graph").evaluate(
+        return self(f"#{plot} .js-plotly-plot").evaluate(
             "graph => graph.data.map(({ z, customdata, ...rest }) => rest)"
         )
 

@@ -4,9 +4,10 @@ import { element } from "../dom.js";
 import { addMarker } from "./painter.js";
 import { colour, dashes, opacity } from "./theme.js";
 
+/** @param {import("../types").Trace} trace */
 function sample(trace) {
   const canvas = element("canvas", { width: 72, height: 40, ariaHidden: "true" });
-  const pen = canvas.getContext("2d");
+  const pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
   pen.scale(3, 3);
   pen.fillStyle = pen.strokeStyle = colour(trace.role);
   if (trace.kind === "line") {
@@ -25,11 +26,20 @@ function sample(trace) {
   return canvas;
 }
 
+/** @type {WeakMap<HTMLElement, string>} */
+const signatures = new WeakMap();
+
+/**
+ * Returns whether it changed.
+ * @param {HTMLElement} caption
+ * @param {string} title
+ * @param {import("../types").Trace[]} traces
+ */
 export function showCaption(caption, title, traces) {
   const named = traces.filter((trace) => trace.name);
   const signature = JSON.stringify([title, named.map(({ name, role, kind }) => [name, colour(role), kind])]);
-  if (caption.signature === signature) return false;
-  caption.signature = signature;
-  caption.replaceChildren(element("b", {}, title), ...named.map((trace) => element("span", {}, sample(trace), trace.name)));
+  if (signatures.get(caption) === signature) return false;
+  signatures.set(caption, signature);
+  caption.replaceChildren(element("b", {}, title), ...named.map((trace) => element("span", {}, sample(trace), trace.name ?? "")));
   return true;
 }

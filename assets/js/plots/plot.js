@@ -1,41 +1,72 @@
-// One plot on the page. The canvas shows each new state at once; Plotly takes over when things are still.
+// One plot on the page. The canvas shows each new state at once; its dcc.Graph takes over when things are still.
 
 import { download, element } from "../dom.js";
 import { showCaption } from "./caption.js";
 import { measure } from "./geometry.js";
+import { drawGraph, holderOf, slots } from "./graphs.js";
 import { paint } from "./painter.js";
-import { CONFIG, loadPlotly, toImage, toPlotly } from "./plotly.js";
+import { loadPlotly, toImage, toPlotly } from "./plotly.js";
 import { toSolid } from "./solid.js";
 import { forgetTheme } from "./theme.js";
 
+/** @typedef {import("../types").Figure} Figure */
+/** @typedef {import("../types").Geometry} Geometry */
+/** @typedef {import("../types").Range} Range */
+/** @typedef {import("../types").Ranges} Ranges */
+
 const SETTLE_MS = 220;
+const BETWEEN_PLOTS_MS = 10;
+const SMALLEST_GRAPH = 20; // pixels
+const SMALLEST_IMAGE = { width: 640, height: 380 };
+const ZOOM = 0.6;
+const NARROWEST_ZOOM = 1e-13; // as a share of the axis's values, below which ticks run out of digits
+const WIDEST_ZOOM = 1e140;
+const BLANK = { data: [], layout: { width: SMALLEST_GRAPH, height: SMALLEST_GRAPH } };
+
+/** @type {[text: string, title: string, use: (plot: Plot) => void][]} */
 const TOOLS = [
-  ["+", "Zoom in", (plot) => plot.magnify(0.6)],
-  ["−", "Zoom out", (plot) => plot.magnify(1 / 0.6)],
+  ["+", "Zoom in", (plot) => plot.magnify(ZOOM)],
+  ["−", "Zoom out", (plot) => plot.magnify(1 / ZOOM)],
   ["PNG", "Save as PNG", (plot) => plot.save("png")],
   ["SVG", "Save as SVG", (plot) => plot.save("svg")],
   ["⤢", "Fill the screen", (plot) => plot.toggleFill()],
 ];
 
-export const plots = new Map(); // those on the page, by id
-export const holds = new Set(); // reasons why Plotly must wait, such as a drag or the player
+/** @type {Map<string, Plot>} those on the page, by id */
+export const plots = new Map();
+/** @type {Set<string>} reasons why Plotly must wait, such as a drag or the player */
+export const holds = new Set();
+/** @type {{ prepared: import("../prepared.js").Prepared | null, runs: import("../types").Run[] }} */
 export const shared = { prepared: null, runs: [] };
-
-/** By a figure's `gesture`: `press`, `hover`, `leave`, `key`, `box` and `hint`, each optional. */
+/** @type {Record<string, import("../types").Gesture>} by a figure's `gesture` */
 export const gestures = {};
 
-let settleTimer;
+/** @type {WeakSet<Element>} */
+const listenedTo = new WeakSet();
+let settleTimer = 0;
+let revisions = 0;
 
 export function settleSoon(delay = SETTLE_MS) {
   clearTimeout(settleTimer);
-  settleTimer = setTimeout(async () => {
-    const Plotly = await loadPlotly().catch(() => null); // without it the canvas simply stays
+  const timer = setTimeout(async () => {
+    const hasPlotly = await loadPlotly().catch(() => null); // without it the canvas simply stays
     const next = [...plots.values()].find((plot) => plot.isPainted);
-    if (!Plotly || !next || holds.size) return;
-    const timer = settleTimer;
-    await next.settle(Plotly);
-    if (timer === settleTimer) settleSoon(10); // one at a time, so that input is never kept waiting long
+    if (!hasPlotly || !next || holds.size || timer !== settleTimer) return;
+    await next.settle();
+    // One at a time, so that input is never kept waiting long.
+    if (timer === settleTimer) settleSoon(BETWEEN_PLOTS_MS);
   }, delay);
+  settleTimer = timer;
+}
+
+/**
+ * The clientside callback whose output is a dcc.Graph's figure.
+ * @param {number} revision
+ * @param {string} name
+ */
+export function figureOf(revision, name) {
+  const { data, layout } = plots.get(name)?.described() ?? BLANK;
+  return { data, layout: { ...layout, meta: revision } };
 }
 
 export function redrawAll() {
@@ -45,41 +76,52 @@ export function redrawAll() {
 
 const sizes = new ResizeObserver((entries) => {
   for (const { target } of entries) {
-    const plot = plots.get(target.parentElement.id);
-    if (plot?.geometry && (target.clientWidth !== plot.geometry.width || target.clientHeight !== plot.geometry.height)) plot.draw();
+    const plot = plots.get(target.parentElement?.id ?? "");
+    if (!plot?.geometry) continue;
+    if (target.clientWidth !== plot.geometry.width || target.clientHeight !== plot.geometry.height) plot.draw();
   }
 });
 
 export class Plot {
+  /** @type {Ranges | null} */
   zoom = null;
-  decorate = null; // (traces, geometry) => traces: what a gesture or the player adds
-  isPainted = false;
+  /** @type {import("../types").Decoration | null} what a gesture or the player adds */
+  decorate = null;
+  /** From the first `draw`. */
+  geometry = /** @type {Geometry} */ (/** @type {unknown} */ (undefined));
+  isPainted = false; // and Plotly has yet to take over
+  revision = 0;
 
-  constructor(id) {
+  /** @param {Figure} figure */
+  constructor(figure) {
+    this.figure = figure;
     this.canvas = element("canvas");
-    this.graph = element("div", { className: "graph", ariaHidden: "true" });
-    this.stage = element("div", { className: "stage" }, this.graph, this.canvas);
+    this.stage = element("div", { className: "stage" }, this.canvas);
     this.caption = element("figcaption");
-    const tools = TOOLS.map(([text, title, use]) => element("button", { title, ariaLabel: title, onclick: () => use(this) }, text));
-    this.element = element("figure", { id, className: "plot" }, this.caption, this.stage, element("div", { className: "tools" }, ...tools));
+    const buttons = TOOLS.map(([text, title, use]) => element("button", { title, ariaLabel: title, onclick: () => use(this) }, text));
+    const tools = element("div", { className: "tools" }, ...buttons);
+    this.element = element("figure", { id: figure.id, className: "plot" }, this.caption, this.stage, tools);
     this.stage.addEventListener("dblclick", () => this.zoom && this.zoomTo(null));
-    sizes.observe(this.stage);
   }
 
-  /** For making a picture of a figure that is not on the page. */
-  static offPage(figure) {
-    const plot = new Plot(figure.id);
-    sizes.unobserve(plot.stage);
-    plot.show(figure);
+  /** @param {Figure} figure */
+  static onPage(figure) {
+    const plot = new Plot(figure);
+    plot.stage.prepend(holderOf(figure.id));
+    sizes.observe(plot.stage);
+    plots.set(figure.id, plot);
     return plot;
   }
 
+  /** @returns {import("../types").Gesture} */
   get gesture() {
     return this.figure.extras.solid ? {} : (gestures[this.figure.gesture] ?? {});
   }
 
+  /** @param {Figure} figure */
   show(figure, moving = false) {
-    const axes = (each) => JSON.stringify([each?.x, each?.y]);
+    /** @param {Figure} each */
+    const axes = (each) => JSON.stringify([each.x, each.y]);
     if (axes(figure) !== axes(this.figure)) this.zoom = null;
     this.figure = figure;
     this.decorate = null;
@@ -93,6 +135,7 @@ export class Plot {
     return this.zoom ?? { x: this.figure.x.range, y: this.figure.y.range };
   }
 
+  /** @param {Geometry} geometry */
   traces(geometry) {
     return this.decorate?.(this.figure.traces, geometry) ?? this.figure.traces;
   }
@@ -100,52 +143,79 @@ export class Plot {
   /** In motion the size and margins are taken as they were, which also spares the browser a layout. */
   draw(moving = false) {
     const steady = moving ? this.geometry : null;
-    const measured = () => measure(this.figure, this.ranges, steady?.width ?? this.stage.clientWidth, steady?.height ?? this.stage.clientHeight, steady);
+    const measured = () => {
+ const { width, height } = steady ?? { width: this.stage.clientWidth, height: this.stage.clientHeight };
+ return measure(this.figure, this.ranges, width, height, steady);
+};
     this.geometry = measured();
     let traces = this.traces(this.geometry);
-    if (!steady && showCaption(this.caption, this.figure.title, traces)) traces = this.traces((this.geometry = measured()));
+    if (!steady && showCaption(this.caption, this.figure.title, traces)) {
+ this.geometry = measured(); // a new caption may have taken another line
+ traces = this.traces(this.geometry);
+}
     paint(this.canvas, this.figure, traces, this.geometry);
-    this.version = {};
+    this.revision = ++revisions;
     this.element.classList.toggle("settled", false);
-    this.graph.classList.toggle("covered", true);
+    holderOf(this.figure.id).classList.toggle("covered", true);
     this.isPainted = true;
     settleSoon();
   }
 
   described(geometry = this.geometry) {
     if (this.figure.extras.solid && shared.prepared) return toSolid(this.figure, geometry, shared.prepared, shared.runs);
-    return toPlotly(this.figure, this.traces(geometry), geometry, this.element.isConnected && shared.prepared, !this.gesture.drags);
+    return toPlotly(this.figure, this.traces(geometry), geometry, this.element.isConnected ? shared.prepared : null, !this.gesture.drags);
   }
 
-  async settle(Plotly) {
-    const [version, isNew] = [this.version, !this.graph.on];
-    if (this.geometry.width > 20 && this.geometry.height > 20) {
-      this.graph.classList.remove("covered");
-      await Plotly.react(this.graph, { ...this.described(), config: CONFIG });
-      if (!this.figure.extras.solid) Plotly.Fx.unhover(this.graph);
-      if (isNew) this.graph.on?.("plotly_relayout", (change) => this.boxed(change));
-      if (version === this.version) this.element.classList.add("settled");
+  async settle() {
+    const { revision, figure } = this;
+    const isLatest = () => revision === this.revision;
+    if (Math.min(this.geometry.width, this.geometry.height) > SMALLEST_GRAPH) {
+      holderOf(figure.id).classList.remove("covered");
+      const graph = await drawGraph(figure.id, revision, isLatest);
+      if (graph && isLatest()) this.uncover(graph);
     }
-    if (version === this.version) this.isPainted = false;
+    if (isLatest()) this.isPainted = false;
   }
 
+  /** @param {import("../dash").PlotlyElement} graph */
+  uncover(graph) {
+    const { id, extras } = this.figure;
+    if (!extras.solid) window.Plotly.Fx.unhover(graph);
+    // Not through `relayoutData`, which would miss the same box drawn twice.
+    if (!listenedTo.has(graph)) graph.on("plotly_relayout", (change) => plots.get(id)?.boxed(change));
+    listenedTo.add(graph);
+    this.element.classList.add("settled");
+  }
+
+  /** @param {Record<string, number>} change */
   boxed(change) {
-    const range = (axis) => (`${axis}axis.range[0]` in change ? [0, 1].map((end) => change[`${axis}axis.range[${end}]`]) : null);
+    /** @type {(axis: string) => Range | null} */
+    const range = (axis) => {
+      const [low, high] = [0, 1].map((end) => change[`${axis}axis.range[${end}]`]);
+      return low === undefined ? null : [low, high];
+    };
     if (!range("x") && !range("y")) return;
     const box = { x: range("x") ?? this.ranges.x, y: range("y") ?? this.ranges.y };
-    if (this.gesture.box) this.gesture.box(this, box);
+    this.gesture.box?.(this, box);
     this.zoomTo(this.gesture.box ? null : box);
   }
 
+  /** @param {Ranges | null} ranges */
   zoomTo(ranges) {
-    const isUsable = ([low, high]) => high - low > 1e-13 * Math.abs(high) && high - low < 1e140;
+    /** @param {Range} range */
+    const isUsable = ([low, high]) => high - low > NARROWEST_ZOOM * Math.abs(high) && high - low < WIDEST_ZOOM;
     if (ranges && !(isUsable(ranges.x) && isUsable(ranges.y))) return;
     this.zoom = ranges;
     this.draw();
   }
 
+  /** @param {number} factor */
   magnify(factor) {
-    const scaled = ([low, high]) => [-1, 1].map((side) => (low + high) / 2 + (side * factor * (high - low)) / 2);
+    /** @type {(range: Range) => Range} */
+    const scaled = ([low, high]) => {
+ const [middle, half] = [(low + high) / 2, (factor * (high - low)) / 2];
+ return [middle - half, middle + half];
+};
     this.zoomTo({ x: scaled(this.ranges.x), y: scaled(this.ranges.y) });
   }
 
@@ -154,21 +224,30 @@ export class Plot {
     this.draw();
   }
 
-  /** With all that is drawn over it, and never smaller than suits a page. */
+  /**
+   * With all that is drawn over it, and never smaller than suits a page.
+   * @param {"png" | "svg"} format
+   */
   image(format) {
-    const [width, height] = [Math.max(this.geometry?.width ?? 0, 640), Math.max(this.geometry?.height ?? 0, 380)];
+    const width = Math.max(this.geometry?.width ?? 0, SMALLEST_IMAGE.width);
+    const height = Math.max(this.geometry?.height ?? 0, SMALLEST_IMAGE.height);
     return toImage(this.described(measure(this.figure, this.ranges, width, height)), this.figure.title, format);
   }
 
+  /** @param {"png" | "svg"} format */
   async save(format) {
     const type = format === "svg" ? "image/svg+xml" : "image/png";
     download(new Blob([await this.image(format)], { type }), `${this.figure.id}.${format}`);
   }
 
   remove() {
+    const { id } = this.figure;
     sizes.unobserve(this.stage);
-    this.version = null;
+    plots.delete(id);
+    this.revision = 0;
     this.element.remove();
-    setTimeout(() => window.Plotly?.purge(this.graph), SETTLE_MS); // slow with many markers, so after the next picture
+    // Emptying a graph is slow with many markers, so it comes after the next picture.
+    const wasDrawn = holderOf(id).hasChildNodes();
+    if (wasDrawn) setTimeout(() => plots.has(id) || slots.get(id)?.(++revisions), SETTLE_MS);
   }
 }

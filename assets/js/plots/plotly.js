@@ -4,14 +4,24 @@ import { element, site } from "../dom.js";
 import { BAR, TICK } from "./geometry.js";
 import { HALO, SHADES, colour, fontFamily, fontSize, lineWidth, markerSize, opacity, ramp } from "./theme.js";
 
-export const CONFIG = { displayModeBar: false, showSendToCloud: false, doubleClick: false, showTips: false, showAxisRangeEntryBoxes: false };
+/** @typedef {import("../types").Figure} Figure */
+/** @typedef {import("../types").Geometry} Geometry */
+/** @typedef {import("../types").Trace} Trace */
+/** @typedef {import("../dash").Props} Props */
+/** @typedef {import("../prepared.js").Prepared} Prepared */
+/** @typedef {{ figure: Figure, geometry: Geometry, prepared: Prepared | null, hover: string }} Surroundings */
 
-let loading;
+/** @type {Promise<import("../dash").Plotly> | null} */
+let loading = null;
 
-/** Plotly is large, and the first picture does not need it. */
+/**
+ * Plotly is large, and the first picture does not need it. dcc.Graph uses this copy: its own has an address
+ * that browsers may not keep, and is not asked for again after a failure.
+ */
 export function loadPlotly() {
   loading ??= new Promise((resolve, reject) => {
-    document.head.append(element("script", { src: site.root + site.plotly, onload: () => resolve(window.Plotly), onerror: reject }));
+    const onload = () => resolve(window.Plotly);
+    document.head.append(element("script", { src: site.root + site.plotly, onload, onerror: reject }));
   }).catch((error) => {
     loading = null;
     throw error;
@@ -19,21 +29,40 @@ export function loadPlotly() {
   return loading;
 }
 
-/** Plotly reads some HTML in any text, and templates in hover text. Column names must stay text. */
+/**
+ * Plotly reads some HTML in any text, and templates in hover text. Column names must stay text.
+ * @param {string} text
+ */
 export const plain = (text) => text.replace(/[&<>%$]/g, (letter) => `&#${letter.charCodeAt(0)};`);
 
+/**
+ * @param {Figure} figure
+ * @param {"x" | "y"} axis
+ */
 function hoverText(figure, axis) {
   const [low, high] = figure[axis].range;
   const digits = Math.min(Math.ceil(Math.log10(Math.max(-low, high) / (high - low))) + 5, 15);
   return `${plain(figure[axis].title)} %{${axis}:.${digits}~g}`;
 }
 
+/** @param {string} role */
 export const colourScale = (role) => ramp(role).map((stop, i, stops) => [i / (stops.length - 1), stop]);
+/**
+ * @template T
+ * @param {number} rows
+ * @param {number} columns
+ * @param {(column: number, row: number) => T} at
+ */
 export const rowsOf = (rows, columns, at) =>
   Array.from({ length: rows }, (_, row) => Array.from({ length: columns }, (_, column) => at(column, row)));
 
+/**
+ * @param {import("../types").RasterTrace} trace
+ * @param {Surroundings} around
+ */
 function heatmap(trace, { figure, geometry, hover, prepared }) {
   const { shades, rows, columns, across, up } = trace;
+  /** @type {Props} */
   const made = {
     type: "heatmap",
     z: rowsOf(rows, columns, (column, row) => shades[row * columns + column] || null),
@@ -41,7 +70,7 @@ function heatmap(trace, { figure, geometry, hover, prepared }) {
     y0: up[0], dy: (up[1] - up[0]) / (rows - 1),
     zmin: 1, zmax: SHADES, colorscale: colourScale(trace.role), showscale: false, hoverongaps: false,
   };
-  if (trace.role !== "surface") return made;
+  if (trace.role !== "surface" || !figure.colorbar) return made;
   const { ticks } = figure.colorbar;
   made.showscale = true;
   made.colorbar = {
@@ -53,34 +82,45 @@ function heatmap(trace, { figure, geometry, hover, prepared }) {
   return { ...made, customdata, hoverinfo: undefined, hovertemplate: `${hover}<br>${prepared.height} %{customdata:.10~g}<extra></extra>` };
 }
 
-const TRANSLATE = {
-  raster: (trace, around) => [heatmap(trace, around)],
-  area: (trace) => [{ mode: "none", fill: "toself", fillcolor: colour(trace.role) }],
-  markers: (trace) => [
-    {
-      mode: "markers",
-      opacity: 1,
-      marker: {
-        color: colour(trace.role), size: markerSize(trace), symbol: trace.symbol ?? "circle", opacity: opacity(trace),
-        line: { color: colour("halo"), width: trace.halo ? HALO : 0 },
-      },
-    },
-  ],
-  line: (trace) => [
-    ...(trace.halo ? [{ mode: "lines", showlegend: false, line: { color: colour("halo"), width: lineWidth(trace) + 2 * HALO } }] : []),
-    { mode: "lines", line: { color: colour(trace.role), width: lineWidth(trace), dash: trace.dash ?? "solid" } },
-  ],
-};
+/**
+ * @param {import("../types").PointsTrace} trace
+ * @returns {Props[]}
+ */
+function looksOf(trace) {
+  const color = colour(trace.role);
+  if (trace.kind === "area") return [{ mode: "none", fill: "toself", fillcolor: color }];
+  if (trace.kind === "markers") {
+    const line = { color: colour("halo"), width: trace.halo ? HALO : 0 };
+    const marker = { color, size: markerSize(trace), symbol: trace.symbol ?? "circle", opacity: opacity(trace), line };
+    return [{ mode: "markers", opacity: 1, marker }];
+  }
+  const width = lineWidth(trace);
+  const halo = { mode: "lines", showlegend: false, line: { color: colour("halo"), width: width + 2 * HALO } };
+  const stroke = { mode: "lines", line: { color, width, dash: trace.dash ?? "solid" } };
+  return trace.halo ? [halo, stroke] : [stroke];
+}
 
+/**
+ * @param {Trace} trace
+ * @param {Surroundings} around
+ * @returns {Props[]}
+ */
 function translate(trace, around) {
   // On the surface the cell under the pointer answers, so that hover always gives the height too.
   const answers = (trace.kind === "markers" || trace.hover) && !around.figure.colorbar && around.figure.gesture !== "cloud";
   const hover = answers ? { hovertemplate: `${around.hover}<extra>${plain(trace.name ?? "")}</extra>` } : { hoverinfo: "skip" };
   const common = { name: plain(trace.name ?? ""), showlegend: Boolean(trace.name), opacity: opacity(trace), ...hover };
-  const points = trace.x && { type: "scatter", x: Array.from(trace.x), y: Array.from(trace.y) };
-  return TRANSLATE[trace.kind](trace, around).map((made) => ({ ...common, ...points, ...made }));
+  if (trace.kind === "raster") return [{ ...common, ...heatmap(trace, around) }];
+  const points = { type: "scatter", x: Array.from(trace.x), y: Array.from(trace.y) };
+  return looksOf(trace).map((made) => ({ ...common, ...points, ...made }));
 }
 
+/**
+ * @param {import("../types").Range} range
+ * @param {import("../types").Ticks} ticks
+ * @param {string} title
+ * @param {number} standoff
+ */
 function axis(range, ticks, title, standoff) {
   return {
     type: "linear", range: [...range], tickvals: ticks.values, ticktext: ticks.labels, tickangle: 0,
@@ -90,12 +130,20 @@ function axis(range, ticks, title, standoff) {
   };
 }
 
+/** @param {Geometry} geometry */
 export function baseLayout({ width, height }) {
   const font = { family: fontFamily(), size: fontSize(), color: colour("ink") };
   const hoverlabel = { font, bgcolor: colour("panel"), bordercolor: colour("axis") };
   return { width, height, font, hoverlabel, paper_bgcolor: colour("panel"), plot_bgcolor: colour("panel"), showlegend: false };
 }
 
+/**
+ * @param {Figure} figure
+ * @param {Trace[]} traces
+ * @param {Geometry} geometry
+ * @param {Prepared | null} prepared
+ * @param {boolean} boxZoom
+ */
 export function toPlotly(figure, traces, geometry, prepared, boxZoom) {
   const { width, height, left, top, wide, tall, ranges } = geometry;
   const em = fontSize();
@@ -118,7 +166,12 @@ export function toPlotly(figure, traces, geometry, prepared, boxZoom) {
   };
 }
 
-/** A picture stands alone, so it gets the title and key that the page shows around a plot. */
+/**
+ * A picture stands alone, so it gets the title and key that the page shows around a plot.
+ * @param {{ data: Props[], layout: { width: number, height: number, margin: { t: number } } }} figure
+ * @param {string} title
+ * @param {"png" | "svg"} format
+ */
 export async function toImage({ data, layout }, title, format) {
   const extra = 6 * fontSize();
   const whole = {
@@ -130,6 +183,6 @@ export async function toImage({ data, layout }, title, format) {
     legend: { orientation: "h", x: 0, y: 1.01, yanchor: "bottom", traceorder: "normal" },
   };
   const options = { format, width: whole.width, height: whole.height, scale: format === "png" ? 2 : 1, imageDataOnly: true };
-  const image = await (await loadPlotly()).toImage({ data, layout: whole, config: CONFIG }, options);
+  const image = await (await loadPlotly()).toImage({ data, layout: whole }, options);
   return format === "svg" ? image : Uint8Array.from(atob(image), (letter) => letter.charCodeAt(0));
 }

@@ -5,9 +5,16 @@ import { colour, weight } from "./theme.js";
 
 const MOST_SHOWN = 60;
 
+/**
+ * @param {import("../types").Figure} figure
+ * @param {import("../types").Geometry} geometry
+ * @param {import("../prepared.js").Prepared} prepared
+ * @param {import("../types").Run[]} runs
+ */
 export function toSolid(figure, geometry, prepared, runs) {
   const strides = prepared.axes.map((axis) => Math.ceil(axis.length / MOST_SHOWN));
   const [x, y] = prepared.axes.map((axis, k) => Array.from(axis).filter((_, i) => i % strides[k] === 0));
+  /** @type {(column: number, row: number) => number} */
   const cell = (column, row) => column * strides[0] * prepared.axes[1].length + row * strides[1];
   const z = rowsOf(y.length, x.length, (column, row) => prepared.cellHeight(cell(column, row)));
   const heights = z.flat().filter(Number.isFinite);
@@ -19,6 +26,7 @@ export function toSolid(figure, geometry, prepared, runs) {
     x: Array.from(run.x), y: Array.from(run.y), z: Array.from(run.ssq),
     line: { color: colour(run.method), width: 5 * weight() }, marker: { color: colour(run.method), size: 2.5 },
   }));
+  /** @type {(title: string, range: number[]) => object} */
   const axis = (title, range) => ({ title: { text: plain(title) }, range, gridcolor: colour("gridline"), nticks: 5 });
   const scene = {
     xaxis: axis(figure.x.title, figure.x.range),

@@ -15,6 +15,7 @@ from flask import Flask
 from lsq_ui.config import MEGABYTE, Config
 from lsq_ui.server.export_routes import KINDS
 
+WHOLE_BODY = "lsq.whole_body"  # in a request's environ: the file that holds it
 _HELD_IN_MEMORY = 128 * 1024
 _LINGER_SECONDS = 2
 

@@ -17,7 +17,7 @@ from werkzeug.wsgi import FileWrapper
 
 from lsq_ui.config import Config
 from lsq_ui.pacing import CLIENT_LEFT
-from lsq_ui.server.http.bodies import Bodies, Client, CutOff, NoRoom
+from lsq_ui.server.http.bodies import WHOLE_BODY, Bodies, Client, CutOff, NoRoom
 
 _THREADS = 8
 _PIECE_BYTES = 256 * 1024
@@ -77,7 +77,7 @@ class Bridge:
         environ[CLIENT_LEFT] = client.left
         try:
             async with self._bodies.collected(client, scope["path"], declared_size) as (body, size):
-                environ |= {"wsgi.input": body, "CONTENT_LENGTH": str(size)}
+                environ |= {"wsgi.input": body, WHOLE_BODY: body, "CONTENT_LENGTH": str(size)}
                 await self._send(_Reply(self._app, environ), client, send)
         except NoRoom:
             refusal = Response(_NO_ROOM, 503, mimetype="application/json")

@@ -1,0 +1,46 @@
+"""What the server tells the browser. `python -m tests.typedefs` writes assets/js/reply.js from these."""
+
+from typing import Annotated, Any, NotRequired, TypedDict
+
+from lsq_ui.views.controls import Control
+
+# The annotation names a type in assets/js/types.d.ts.
+PackedFigure = Annotated[dict[str, Any], "Figure"]
+PackedReplay = Annotated[dict[str, Any], "ReplayData"]
+
+
+class AreaReply(TypedDict):
+    """One of the page's three areas. `tabs` and `html` are HTML."""
+
+    plots: list[PackedFigure]
+    tabs: str
+    html: str
+
+
+class Reply(TypedDict):
+    """A scene, and all that the page shows of it. A drag's frame leaves out what is not required."""
+
+    link: str
+    step: str
+    title: str
+    file: str  # the tag of the scene's upload
+    problems: dict[str, str]  # by the name of the edit that was refused
+    ignored: list[str]  # sentences about parts of the link
+    tall: bool
+    areas: dict[str, AreaReply]
+    result: str
+    notice: str
+    frames: dict[str, list[tuple[float, float]]]  # the axes' ranges, for the next question to hold still
+    coarse: bool  # patience would give a finer picture
+    retry: bool  # the store of uploads is away
+    replay: NotRequired[PackedReplay]
+    credit: NotRequired[str]
+    controls: NotRequired[dict[str, list[Control]]]  # by the sidebar's section
+
+
+class Answer(TypedDict):
+    """A reply at rest, and what it answers. There is no reply if the question needs patience."""
+
+    number: int
+    edited: list[str]  # the names of the edits
+    reply: Reply | None
