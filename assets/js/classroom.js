@@ -3,8 +3,8 @@
 import { finishTyping } from "./controls.js";
 import { byId, commands, dialog, find, on, storage } from "./dom.js";
 import { current, headedStep, stepButtons } from "./page.js";
-import { whenSettled } from "./session.js";
 import { plots, redrawAll } from "./plots/plot.js";
+import { whenSettled } from "./session.js";
 
 const root = document.documentElement;
 const [thisTab, thisBrowser] = [storage("sessionStorage"), storage("localStorage")];

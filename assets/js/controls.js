@@ -68,7 +68,8 @@ on("change", "input[type=range]", () => isKeyHeld || release());
 on("keyup", "input[type=range]", () => isKeyHeld && release());
 on("focusout", "input[type=range]", () => isKeyHeld && release());
 // A drag that ends where it began fires no change event.
-for (const type of ["pointerup", "pointercancel"]) document.addEventListener(type, release, { capture: true });
+for (const type of ["pointerup", "pointercancel"])
+  document.addEventListener(type, release, { capture: true });
 
 /** Enters what has been typed in a box, before something else happens that would not move the focus. */
 export function finishTyping() {

@@ -67,7 +67,8 @@ const shownHtml = new WeakMap();
 export function setHtml(container, html, again = false) {
   if (shownHtml.get(container) === html && !again) return;
   shownHtml.set(container, html);
-  const focusable = () => /** @type {HTMLElement[]} */ ([...container.querySelectorAll("button, select, input, summary")]);
+  const focusable = () =>
+    /** @type {HTMLElement[]} */ ([...container.querySelectorAll("button, select, input, summary")]);
   const place = focusable().indexOf(/** @type {HTMLElement} */ (document.activeElement));
   container.innerHTML = html;
   if (place >= 0) focusable()[place]?.focus();

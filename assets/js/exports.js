@@ -13,12 +13,19 @@ const CUT_OFF = "The connection was lost, so nothing was saved. Try again.";
 /** The plots on screen, then those of the Grid and Check steps that differ from them. */
 async function reportPlots() {
   /** @type {import("./types").Edit[][]} */
-  const others = [[["step", "grid"]], [["step", "check"], ["tab", ""]]];
+  const others = [
+    [["step", "grid"]],
+    [
+      ["step", "check"],
+      ["tab", ""],
+    ],
+  ];
   const chosen = current?.coarse ? [] : [...plots.values()];
   for (const edits of current?.coarse ? [[], ...others] : others) {
     for (const figure of figuresOf(await peek(edits))) {
       /** @param {Plot} plot */
-      const repeats = ({ figure: { id, alt } }) => id === figure.id && (id === "scatter" || alt === figure.alt);
+      const repeats = ({ figure: { id, alt } }) =>
+        id === figure.id && (id === "scatter" || alt === figure.alt);
       if (!chosen.some(repeats)) chosen.push(new Plot(figure));
     }
   }
@@ -56,7 +63,6 @@ async function fileAfterProgress(response, report) {
       message = JSON.parse(line);
       line = "";
       if (message.refused) throw new Error(message.refused);
-      /** @param {{ waiting?: boolean }} message */
       report(message);
     }
     content.push(piece);
@@ -81,6 +87,7 @@ commands.export = () => {
 
 on("click", "[data-export]", async ({ dataset: { export: kind } }) => {
   const note = byId("export-note");
+  /** @param {{ waiting?: boolean }} message */
   function report({ waiting }) {
     const text = waiting ? "Waiting for other long jobs on the server…" : "Preparing…";
     if (note.textContent !== text) note.textContent = text; // or a screen reader would repeat it

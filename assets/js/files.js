@@ -1,8 +1,32 @@
 // Ways in for a file: the button, a drop, a paste, or the command line. It is sent once, as it is.
 
 import { addressWith, currentLink } from "./conversation/address.js";
-import { byId, commands, dialog, element, find, messageOf, on, postOrExplain, setHtml, site, sleep } from "./dom.js";
-import { copiesOf, fileEdit, fileOf, forget, haveSameContent, hold, isHeld, lastScene, noteReading, readingOf, tagOf } from "./keyring.js";
+import {
+  byId,
+  commands,
+  dialog,
+  element,
+  find,
+  messageOf,
+  on,
+  postOrExplain,
+  setHtml,
+  site,
+  sleep,
+} from "./dom.js";
+import {
+  copiesOf,
+  fileEdit,
+  fileOf,
+  forget,
+  haveSameContent,
+  hold,
+  isHeld,
+  lastScene,
+  noteReading,
+  readingOf,
+  tagOf,
+} from "./keyring.js";
 import { commit, goTo, whenSettled } from "./session.js";
 import { clear, say, warn } from "./status.js";
 
@@ -16,7 +40,11 @@ import { clear, say, warn } from "./status.js";
  * @property {string} [waiting] why it has not been read yet
  */
 
-const picker = element("input", { type: "file", hidden: true, accept: ".csv,.tsv,.txt,.dat,.xlsx,.xls,.ods,text/*" });
+const picker = element("input", {
+  type: "file",
+  hidden: true,
+  accept: ".csv,.tsv,.txt,.dat,.xlsx,.xls,.ods,text/*",
+});
 const ASK_AGAIN_MS = 700;
 let task = new AbortController(); // the sending or reading under way, which a later one cancels
 /** @type {{ receipt: Receipt, isNew: boolean } | null} a reading that waits for the user's answer */
@@ -137,7 +165,8 @@ function receive(receipt, isNew) {
   hold(key, { tag, name });
   noteReading(tag, reading);
   commit([edit], "uploaded");
-  if (isNew && replaced && (replaced.shared || !haveSameContent(replaced.tag, tag))) offerReturn(replaced, address);
+  if (isNew && replaced && (replaced.shared || !haveSameContent(replaced.tag, tag)))
+    offerReturn(replaced, address);
 }
 
 /**
@@ -146,7 +175,10 @@ function receive(receipt, isNew) {
  */
 function offerReturn({ name = "Your earlier file", shared }, address) {
   const onAction = () => goTo(address.slice(address.indexOf("?")));
-  warn("file", `${name} is kept${shared ? ", and is still shared" : ""}.`, { action: "Go back to it", onAction });
+  warn("file", `${name} is kept${shared ? ", and is still shared" : ""}.`, {
+    action: "Go back to it",
+    onAction,
+  });
 }
 
 function abandon() {
@@ -182,7 +214,8 @@ function transmit(content, name, signal) {
       signal.removeEventListener("abort", abort);
       report(`Reading ${name}…`, signal);
     };
-    request.onerror = request.onabort = () => reject(new Error("It could not be sent: the server is not answering. Try again."));
+    request.onerror = request.onabort = () =>
+      reject(new Error("It could not be sent: the server is not answering. Try again."));
     request.onload = () => {
       if (request.status === 200) resolve(request.response);
       else reject(new Error(request.response?.refused ?? "The server refused it."));
@@ -198,11 +231,15 @@ function transmit(content, name, signal) {
  */
 function send(content, name) {
   const limit = Number(byId("upload").dataset.maxBytes);
-  if (content.size > limit) return warn("file", `${name} is larger than the limit of ${limit / 1e6} MB. Save only the rows and columns you need.`);
+  if (content.size > limit)
+    return warn(
+      "file",
+      `${name} is larger than the limit of ${limit / 1e6} MB. Save only the rows and columns you need.`,
+    );
   attempt(name, true, async (signal) => firstReading(await transmit(content, name, signal), signal));
 }
 
-/** @type {Promise<void>} */
+/** @type {Promise<unknown>} */
 let rereading = Promise.resolve();
 
 /**
@@ -219,7 +256,10 @@ function readAgain(target) {
     const onScreen = file && file.key === askedOf && { ...file, tag: tagOf(currentLink()) };
     const { receipt, isNew } = unsettled ?? { receipt: onScreen, isNew: false };
     if (!receipt || value === undefined) return;
-    return attempt(receipt.name ?? "The file", isNew, (signal) => readWith(receipt, { [option]: value }, signal));
+    const reading = attempt(receipt.name ?? "The file", isNew, (signal) =>
+      readWith(receipt, { [option]: value }, signal),
+    );
+    return Promise.race([reading, new Promise((resolve) => task.signal.addEventListener("abort", resolve))]);
   });
 }
 

@@ -74,7 +74,8 @@ export function hold(key, facts = {}) {
 /** @param {string} key */
 export const isHeld = (key) => held().some((file) => file.key === key);
 /** @param {HeldFile} file */
-export const copiesOf = (file) => held().filter(({ key, tag }) => key === file.key || haveSameContent(tag, file.tag));
+export const copiesOf = (file) =>
+  held().filter(({ key, tag }) => key === file.key || haveSameContent(tag, file.tag));
 
 /** @param {HeldFile} file */
 export function forget({ key, tag }) {

@@ -15,12 +15,14 @@ import { announce, clear, warn } from "./status.js";
 
 /** @type {Reply | null} the last reply at rest */
 export let current = null;
-let frame = 0;
+let isEventDue = false;
 
 /** `lsq:drawn` tells the world, once a frame at most, that every plot shows a new state. */
 function painted() {
-  frame ||= requestAnimationFrame(() => {
-    frame = 0;
+  if (isEventDue) return;
+  isEventDue = true;
+  requestAnimationFrame(() => {
+    isEventDue = false;
     document.dispatchEvent(new Event("lsq:drawn"));
   });
 }
@@ -46,7 +48,8 @@ function arrangePlots(reply, moving) {
     });
     if (elements.some((each, place) => each !== row.children[place])) row.replaceChildren(...elements);
     // A panel may scroll.
-    if (area.html && panel.tabIndex) Object.assign(panel, { tabIndex: 0, role: "group", ariaLabel: "Details" });
+    if (area.html && panel.tabIndex)
+      Object.assign(panel, { tabIndex: 0, role: "group", ariaLabel: "Details" });
   }
 }
 
@@ -59,10 +62,13 @@ function showPlots(reply, moving) {
   const { prepared, guess, player, runs = [] } = reply.replay ?? {};
   const traces = plots.get("scatter")?.figure.traces ?? [];
   const data = traces.find((trace) => trace.role === "data" && trace.kind === "markers");
-  const evaluator = prepared ? new Prepared(prepared, /** @type {import("./types").PointsTrace} */ (data)) : null;
+  const evaluator = prepared
+    ? new Prepared(prepared, /** @type {import("./types").PointsTrace} */ (data))
+    : null;
   Object.assign(shared, { prepared: evaluator, runs });
   showGuess(guess, isSettled());
-  const replay = evaluator && player && (player === "grid" ? gridReplay(evaluator) : raceReplay(evaluator, runs));
+  const replay =
+    evaluator && player && (player === "grid" ? gridReplay(evaluator) : raceReplay(evaluator, runs));
   loadReplay(replay ?? null, moving);
   for (const plot of plots.values()) plot.draw(moving);
   painted();
@@ -71,10 +77,12 @@ function showPlots(reply, moving) {
 /** The step that the page is on, or on its way to. */
 export const headedStep = () => unanswered.textsOf("step")?.[0] ?? current?.step;
 
-export const stepButtons = () => /** @type {HTMLElement[]} */ ([...document.querySelectorAll("nav [data-step]")]);
+export const stepButtons = () =>
+  /** @type {HTMLElement[]} */ ([...document.querySelectorAll("nav [data-step]")]);
 
 unanswered.watch(() => {
-  for (const button of stepButtons()) button.ariaCurrent = button.dataset.step === headedStep() ? "step" : null;
+  for (const button of stepButtons())
+    button.ariaCurrent = button.dataset.step === headedStep() ? "step" : null;
 });
 
 /**
@@ -133,7 +141,9 @@ export function showReply(reply, edited) {
   showPlots(reply, false);
   // A tour asks before the race is run.
   if (!edited.length && reply.replay?.player === "runs" && find(".tour")) rewind();
-  const unplaced = Object.keys(reply.problems).filter((name) => !find(`[data-control="${CSS.escape(name)}"]`));
+  const unplaced = Object.keys(reply.problems).filter(
+    (name) => !find(`[data-control="${CSS.escape(name)}"]`),
+  );
   showProblems(unplaced.map((name) => reply.problems[name]));
   announce(byId("result").textContent ?? "");
 }

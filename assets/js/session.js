@@ -4,7 +4,13 @@
 // A drag's frames go to /view, one at a time and only the latest. The link does not change until release.
 
 import { credentials, readAddress, writeAddress } from "./conversation/address.js";
-import { expectAnswer, failed, heardFromServer, isWorthRetrying, retryLater } from "./conversation/connection.js";
+import {
+  expectAnswer,
+  failed,
+  heardFromServer,
+  isWorthRetrying,
+  retryLater,
+} from "./conversation/connection.js";
 import { askPatiently } from "./conversation/patience.js";
 import * as unanswered from "./conversation/unanswered.js";
 import { post, setProps } from "./dom.js";
@@ -51,7 +57,12 @@ export function whenSettled() {
   });
 }
 
-const question = () => ({ ...credentials(), frames, edits: unanswered.edits(), number: unanswered.latestNumber() });
+const question = () => ({
+  ...credentials(),
+  frames,
+  edits: unanswered.edits(),
+  number: unanswered.latestNumber(),
+});
 
 function leaveRoute() {
   onRoute?.abort();
@@ -216,7 +227,9 @@ async function sendFrame() {
   onRoute = new AbortController();
   const { signal } = onRoute;
   expectAnswer(askAgain);
-  const response = await post("view", { ...question(), edits: motion.edits, moving: true }, signal).catch(() => null);
+  const response = await post("view", { ...question(), edits: motion.edits, moving: true }, signal).catch(
+    () => null,
+  );
   const reply = response?.ok && (await response.json().catch(() => null));
   if (signal.aborted) return;
   onRoute = null;

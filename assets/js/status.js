@@ -28,7 +28,8 @@ export function say(topic, text, { progress, action, onAction } = {}) {
     messages.set(topic, message);
     showStatus();
   }
-  if (typeof progress === "number") message.querySelector("progress")?.setAttribute("value", String(progress));
+  if (typeof progress === "number")
+    message.querySelector("progress")?.setAttribute("value", String(progress));
 }
 
 /** @param {string} topic */
@@ -56,7 +57,8 @@ export const clearWarnings = () => warnings.forEach(clear);
  * @param {boolean} isStale
  */
 export function markStale(isStale) {
-  if (document.body.hasAttribute("data-stale") !== isStale) document.body.toggleAttribute("data-stale", isStale);
+  if (document.body.hasAttribute("data-stale") !== isStale)
+    document.body.toggleAttribute("data-stale", isStale);
 }
 
 let speaking = 0;

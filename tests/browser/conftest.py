@@ -6,6 +6,7 @@ from playwright.sync_api import expect, sync_playwright
 from tests.harness import Server, launch_chromium, unavailable
 
 expect.set_options(timeout=15_000)
+CALLBACK = "**/_dash-update-component*"
 COUNT_DRAWINGS = "window.drawn = 0; document.addEventListener('lsq:drawn', () => window.drawn++)"
 
 
@@ -81,6 +82,12 @@ class Visitor:
     @property
     def drawn(self):
         return self.page.evaluate("drawn")
+
+
+def forgive_network_errors(user):
+    user.page.close()  # or more could arrive
+    expected = ("Failed to load resource", "Callback error updating", "the server did not respond")
+    user.errors[:] = [error for error in user.errors if not any(text in error for text in expected)]
 
 
 @pytest.fixture(scope="session")

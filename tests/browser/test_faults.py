@@ -9,15 +9,11 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import psutil
 from playwright.sync_api import expect
 
+from tests.browser.conftest import CALLBACK, forgive_network_errors
 from tests.harness import Server, redis_server
 
 FILE = "a,b\n1,3\n2,5\n4,9\n"
 HEAVY = "?step=grid&truth=decay&model=decay&others=hold&n=1900"
-
-
-def forgive_network_errors(user):
-    user.page.close()  # or more could arrive
-    user.errors[:] = [error for error in user.errors if "Failed to load resource" not in error]
 
 
 def test_a_restart_is_announced_and_survived(visit):
@@ -58,7 +54,7 @@ def test_delayed_replies_never_leave_an_old_result(visit):
         user.page.wait_for_timeout(next(delays, 0))
         route.fulfill(response=response)
 
-    user.page.route("**/view", delay)
+    user.page.route(CALLBACK, delay)
     for slope in ("6", "7", "8", "13"):
         user.type("slope", slope)
     user.reads("y = 32.10 + 12.51 x")
@@ -75,7 +71,7 @@ def test_replicas_share_redis_and_outlast_its_absence(visit):
             user.upload(FILE)
             user.reads("b = 1.000 + 2.000 a")
             user.page.route(
-                "**/view", lambda route: route.fulfill(response=route.fetch(url=second.url + "view"))
+                CALLBACK, lambda route: route.fulfill(response=route.fetch(url=second.url + "_dash-update-component"))
             )
             user.press("Swap x and y")
             user.reads("a = −0.5000 + 0.5000 b")

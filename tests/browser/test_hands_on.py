@@ -140,7 +140,7 @@ def test_points_are_moved_added_removed_and_restored(visit):
 
 def test_the_grid_replays_in_the_order_of_the_double_loop(visit):
     user = visit("?points=10")
-    asked = len([url for url in user.requests if "view" in url])
+    asked = len([url for url in user.requests if "view" in url or "_dash-update" in url])
     for _ in range(2):
         user.press("One step forward")
     user.reads(f"Cell 2 of 100: SSQ {LESSON.ssq([10, 5 + 10 / 9]):.0f}", "#position")
@@ -150,7 +150,7 @@ def test_the_grid_replays_in_the_order_of_the_double_loop(visit):
     expect(user("#play")).to_have_text("Pause")
     user.press("1×")
     expect(user("#play")).to_have_text("Play")
-    assert len([url for url in user.requests if "view" in url]) == asked
+    assert len([url for url in user.requests if "view" in url or "_dash-update" in url]) == asked
 
 
 def test_a_click_sets_the_start_and_the_optimizers_race(visit):

@@ -8,6 +8,7 @@ import openpyxl
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.conftest import forgive_network_errors
 from tests.harness import Server, nginx_before
 
 GERMAN = "Versuch 3\nNr;Länge;Masse\n1;0,5;1,25\n2;1,5;2,75\n3;2,5;5,25\n4;3,5;6,75\n"
@@ -33,11 +34,6 @@ CANCEL_ONCE_SENT = """() => {
     const cancel = () => status.textContent.includes('Reading') && status.querySelector('button').click();
     new MutationObserver(cancel).observe(status, { childList: true, subtree: true, characterData: true });
 }"""
-
-
-def forgive_refusals(user):
-    user.page.close()
-    user.errors[:] = [error for error in user.errors if "Failed to load resource" not in error]
 
 
 @cache  # a workbook holds the time at which it was saved
@@ -168,7 +164,7 @@ def test_the_commands_file_goes_to_one_browser_even_behind_nginx(visit, tmp_path
         stranger.open(fragment).reads("only once", "#status")
         stranger.reads("30 rows used")
         owner.page.close()
-    forgive_refusals(stranger)
+    forgive_network_errors(stranger)
 
 
 def test_a_file_past_the_limit_is_refused_unsent(visit):
@@ -319,7 +315,7 @@ def test_remove_takes_every_reading_and_copy_and_its_failure_clears(visit):
         assert {path.read_bytes() for path in (server.scratch / "uploads").iterdir()} == {b'"removed"'}
         assert "effect" not in user.page.evaluate("JSON.stringify(sessionStorage)")
         user.open(address).reads("was removed")
-        forgive_refusals(user)
+        forgive_network_errors(user)
 
 
 def test_a_queued_file_says_so_and_opens_in_its_turn(visit):

@@ -64,7 +64,7 @@ class Tab:
 
     def values(self, name):
         controls = [control for section in self.reply["controls"].values() for control in section]
-        return [value for control in controls if control["name"] == name for _, value in control["inputs"]]
+        return [value for control in controls if control["name"] == name for value in control["values"]]
 
 
 @pytest.fixture(scope="session")

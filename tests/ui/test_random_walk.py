@@ -48,32 +48,18 @@ FILE = "when,dose,effect,kind,error\n" + "".join(
 )
 
 
-def nodes(component):
-    if isinstance(component, list):
-        for child in component:
-            yield from nodes(child)
-    elif isinstance(component, dict):
-        yield component
-        yield from nodes(component["props"].get("children"))
-
-
 def control_moves(control, dice):
-    name, values = control["name"], [value for _, value in control["inputs"]]
-    for node in nodes(control["component"]):
-        props = node["props"]
-        if "data-edits" in props:
-            yield json.loads(props["data-edits"])
-        elif node["type"] == "Select":
-            yield [(name, dice.choice(props["children"])["props"]["value"])]
-        elif node["type"] == "Input":
-            entry = dice.choice(FORMULAS if name == "formula" else ENTRIES)
-            if props["type"] == "range":
-                entry = props["min"] + props["step"] * dice.randint(
-                    0, int((props["max"] - props["min"]) / props["step"])
-                )
-                entry = control["stops"][entry] if control["stops"] else entry
-            place = dice.randrange(len(values))
-            yield [(name, [*values[:place], entry, *values[place + 1 :]])]
+    name, values = control["name"], control["values"]
+    yield from (json.loads(button["edits"]) for button in control["buttons"] if button["edits"])
+    if control["options"]:
+        yield [(name, dice.choice(control["options"])[0])]
+        return
+    entries = [dice.choice(FORMULAS if name == "formula" else ENTRIES) for _ in values]
+    entries += [low + step * dice.randint(0, int((high - low) / step)) for low, high, step in control["tracks"]]
+    entries += [dice.choice(control["stops"])] if control["stops"] else []
+    for entry in entries:
+        place = dice.randrange(len(values))
+        yield [(name, [*values[:place], entry, *values[place + 1 :]])]
 
 
 def moves(tab, dice):

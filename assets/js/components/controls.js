@@ -90,7 +90,12 @@ export function Boxes(control) {
       onKeyDown: (/** @type {KeyboardEvent} */ { key }) => key === "Enter" && enterDraft(),
       onBlur: enterDraft,
     });
-    return createElement("label", { className: "box" }, createElement("span", { className: "unseen" }, label), input);
+    return createElement(
+      "label",
+      { className: "box" },
+      createElement("span", { className: "unseen" }, label),
+      input,
+    );
   }
 
   /** @param {number} row */
@@ -101,7 +106,13 @@ export function Boxes(control) {
       slide(name, slid, () => enter(control, slid));
     }
     const value = stops.length ? nearestStop(stops, Number(numbers[row])) : numbers[row];
-    return createElement("input", { type: "range", ...sliders[row], value, "aria-valuetext": numbers[row], onChange });
+    return createElement("input", {
+      type: "range",
+      ...sliders[row],
+      value,
+      "aria-valuetext": numbers[row],
+      onChange,
+    });
   }
 
   const rows = labels.map((label, row) => {

@@ -40,6 +40,9 @@ export function showCaption(caption, title, traces) {
   const signature = JSON.stringify([title, named.map(({ name, role, kind }) => [name, colour(role), kind])]);
   if (signatures.get(caption) === signature) return false;
   signatures.set(caption, signature);
-  caption.replaceChildren(element("b", {}, title), ...named.map((trace) => element("span", {}, sample(trace), trace.name ?? "")));
+  caption.replaceChildren(
+    element("b", {}, title),
+    ...named.map((trace) => element("span", {}, sample(trace), trace.name ?? "")),
+  );
   return true;
 }

@@ -78,7 +78,8 @@ const sizes = new ResizeObserver((entries) => {
   for (const { target } of entries) {
     const plot = plots.get(target.parentElement?.id ?? "");
     if (!plot?.geometry) continue;
-    if (target.clientWidth !== plot.geometry.width || target.clientHeight !== plot.geometry.height) plot.draw();
+    if (target.clientWidth !== plot.geometry.width || target.clientHeight !== plot.geometry.height)
+      plot.draw();
   }
 });
 
@@ -98,7 +99,9 @@ export class Plot {
     this.canvas = element("canvas");
     this.stage = element("div", { className: "stage" }, this.canvas);
     this.caption = element("figcaption");
-    const buttons = TOOLS.map(([text, title, use]) => element("button", { title, ariaLabel: title, onclick: () => use(this) }, text));
+    const buttons = TOOLS.map(([text, title, use]) =>
+      element("button", { title, ariaLabel: title, onclick: () => use(this) }, text),
+    );
     const tools = element("div", { className: "tools" }, ...buttons);
     this.element = element("figure", { id: figure.id, className: "plot" }, this.caption, this.stage, tools);
     this.stage.addEventListener("dblclick", () => this.zoom && this.zoomTo(null));
@@ -127,7 +130,11 @@ export class Plot {
     this.decorate = null;
     if (moving && this.geometry) return;
     const { key, hint = "" } = this.gesture;
-    Object.assign(this.stage, { role: key ? "application" : "img", ariaLabel: `${figure.alt} ${hint}`, tabIndex: key ? 0 : -1 });
+    Object.assign(this.stage, {
+      role: key ? "application" : "img",
+      ariaLabel: `${figure.alt} ${hint}`,
+      tabIndex: key ? 0 : -1,
+    });
     if (this.stage.dataset.gesture !== figure.gesture) this.stage.dataset.gesture = figure.gesture;
   }
 
@@ -144,15 +151,15 @@ export class Plot {
   draw(moving = false) {
     const steady = moving ? this.geometry : null;
     const measured = () => {
- const { width, height } = steady ?? { width: this.stage.clientWidth, height: this.stage.clientHeight };
- return measure(this.figure, this.ranges, width, height, steady);
-};
+      const { width, height } = steady ?? { width: this.stage.clientWidth, height: this.stage.clientHeight };
+      return measure(this.figure, this.ranges, width, height, steady);
+    };
     this.geometry = measured();
     let traces = this.traces(this.geometry);
     if (!steady && showCaption(this.caption, this.figure.title, traces)) {
- this.geometry = measured(); // a new caption may have taken another line
- traces = this.traces(this.geometry);
-}
+      this.geometry = measured(); // a new caption may have taken another line
+      traces = this.traces(this.geometry);
+    }
     paint(this.canvas, this.figure, traces, this.geometry);
     this.revision = ++revisions;
     this.element.classList.toggle("settled", false);
@@ -162,8 +169,15 @@ export class Plot {
   }
 
   described(geometry = this.geometry) {
-    if (this.figure.extras.solid && shared.prepared) return toSolid(this.figure, geometry, shared.prepared, shared.runs);
-    return toPlotly(this.figure, this.traces(geometry), geometry, this.element.isConnected ? shared.prepared : null, !this.gesture.drags);
+    if (this.figure.extras.solid && shared.prepared)
+      return toSolid(this.figure, geometry, shared.prepared, shared.runs);
+    return toPlotly(
+      this.figure,
+      this.traces(geometry),
+      geometry,
+      this.element.isConnected ? shared.prepared : null,
+      !this.gesture.drags,
+    );
   }
 
   async settle() {
@@ -203,7 +217,8 @@ export class Plot {
   /** @param {Ranges | null} ranges */
   zoomTo(ranges) {
     /** @param {Range} range */
-    const isUsable = ([low, high]) => high - low > NARROWEST_ZOOM * Math.abs(high) && high - low < WIDEST_ZOOM;
+    const isUsable = ([low, high]) =>
+      high - low > NARROWEST_ZOOM * Math.abs(high) && high - low < WIDEST_ZOOM;
     if (ranges && !(isUsable(ranges.x) && isUsable(ranges.y))) return;
     this.zoom = ranges;
     this.draw();
@@ -213,9 +228,9 @@ export class Plot {
   magnify(factor) {
     /** @type {(range: Range) => Range} */
     const scaled = ([low, high]) => {
- const [middle, half] = [(low + high) / 2, (factor * (high - low)) / 2];
- return [middle - half, middle + half];
-};
+      const [middle, half] = [(low + high) / 2, (factor * (high - low)) / 2];
+      return [middle - half, middle + half];
+    };
     this.zoomTo({ x: scaled(this.ranges.x), y: scaled(this.ranges.y) });
   }
 
@@ -231,7 +246,11 @@ export class Plot {
   image(format) {
     const width = Math.max(this.geometry?.width ?? 0, SMALLEST_IMAGE.width);
     const height = Math.max(this.geometry?.height ?? 0, SMALLEST_IMAGE.height);
-    return toImage(this.described(measure(this.figure, this.ranges, width, height)), this.figure.title, format);
+    return toImage(
+      this.described(measure(this.figure, this.ranges, width, height)),
+      this.figure.title,
+      format,
+    );
   }
 
   /** @param {"png" | "svg"} format */

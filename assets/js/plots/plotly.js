@@ -2,7 +2,7 @@
 
 import { element, site } from "../dom.js";
 import { BAR, TICK } from "./geometry.js";
-import { HALO, SHADES, colour, fontFamily, fontSize, lineWidth, markerSize, opacity, ramp } from "./theme.js";
+import { colour, fontFamily, fontSize, HALO, lineWidth, markerSize, opacity, ramp, SHADES } from "./theme.js";
 
 /** @typedef {import("../types").Figure} Figure */
 /** @typedef {import("../types").Geometry} Geometry */
@@ -66,20 +66,40 @@ function heatmap(trace, { figure, geometry, hover, prepared }) {
   const made = {
     type: "heatmap",
     z: rowsOf(rows, columns, (column, row) => shades[row * columns + column] || null),
-    x0: across[0], dx: (across[1] - across[0]) / (columns - 1),
-    y0: up[0], dy: (up[1] - up[0]) / (rows - 1),
-    zmin: 1, zmax: SHADES, colorscale: colourScale(trace.role), showscale: false, hoverongaps: false,
+    x0: across[0],
+    dx: (across[1] - across[0]) / (columns - 1),
+    y0: up[0],
+    dy: (up[1] - up[0]) / (rows - 1),
+    zmin: 1,
+    zmax: SHADES,
+    colorscale: colourScale(trace.role),
+    showscale: false,
+    hoverongaps: false,
   };
   if (trace.role !== "surface" || !figure.colorbar) return made;
   const { ticks } = figure.colorbar;
   made.showscale = true;
   made.colorbar = {
-    x: 1, xanchor: "left", xpad: BAR.gap, ypad: 0, len: geometry.tall, lenmode: "pixels", thickness: BAR.width, outlinewidth: 0,
-    tickvals: ticks.map(([place]) => 1 + place * (SHADES - 1)), ticktext: ticks.map(([, text]) => text), ticklabeloverflow: "allow",
+    x: 1,
+    xanchor: "left",
+    xpad: BAR.gap,
+    ypad: 0,
+    len: geometry.tall,
+    lenmode: "pixels",
+    thickness: BAR.width,
+    outlinewidth: 0,
+    tickvals: ticks.map(([place]) => 1 + place * (SHADES - 1)),
+    ticktext: ticks.map(([, text]) => text),
+    ticklabeloverflow: "allow",
   };
   if (!prepared) return made;
   const customdata = rowsOf(rows, columns, (column, row) => prepared.cellHeight(column * rows + row));
-  return { ...made, customdata, hoverinfo: undefined, hovertemplate: `${hover}<br>${prepared.height} %{customdata:.10~g}<extra></extra>` };
+  return {
+    ...made,
+    customdata,
+    hoverinfo: undefined,
+    hovertemplate: `${hover}<br>${prepared.height} %{customdata:.10~g}<extra></extra>`,
+  };
 }
 
 /**
@@ -91,7 +111,13 @@ function looksOf(trace) {
   if (trace.kind === "area") return [{ mode: "none", fill: "toself", fillcolor: color }];
   if (trace.kind === "markers") {
     const line = { color: colour("halo"), width: trace.halo ? HALO : 0 };
-    const marker = { color, size: markerSize(trace), symbol: trace.symbol ?? "circle", opacity: opacity(trace), line };
+    const marker = {
+      color,
+      size: markerSize(trace),
+      symbol: trace.symbol ?? "circle",
+      opacity: opacity(trace),
+      line,
+    };
     return [{ mode: "markers", opacity: 1, marker }];
   }
   const width = lineWidth(trace);
@@ -107,9 +133,17 @@ function looksOf(trace) {
  */
 function translate(trace, around) {
   // On the surface the cell under the pointer answers, so that hover always gives the height too.
-  const answers = (trace.kind === "markers" || trace.hover) && !around.figure.colorbar && around.figure.gesture !== "cloud";
-  const hover = answers ? { hovertemplate: `${around.hover}<extra>${plain(trace.name ?? "")}</extra>` } : { hoverinfo: "skip" };
-  const common = { name: plain(trace.name ?? ""), showlegend: Boolean(trace.name), opacity: opacity(trace), ...hover };
+  const answers =
+    (trace.kind === "markers" || trace.hover) && !around.figure.colorbar && around.figure.gesture !== "cloud";
+  const hover = answers
+    ? { hovertemplate: `${around.hover}<extra>${plain(trace.name ?? "")}</extra>` }
+    : { hoverinfo: "skip" };
+  const common = {
+    name: plain(trace.name ?? ""),
+    showlegend: Boolean(trace.name),
+    opacity: opacity(trace),
+    ...hover,
+  };
   if (trace.kind === "raster") return [{ ...common, ...heatmap(trace, around) }];
   const points = { type: "scatter", x: Array.from(trace.x), y: Array.from(trace.y) };
   return looksOf(trace).map((made) => ({ ...common, ...points, ...made }));
@@ -123,10 +157,20 @@ function translate(trace, around) {
  */
 function axis(range, ticks, title, standoff) {
   return {
-    type: "linear", range: [...range], tickvals: ticks.values, ticktext: ticks.labels, tickangle: 0,
+    type: "linear",
+    range: [...range],
+    tickvals: ticks.values,
+    ticktext: ticks.labels,
+    tickangle: 0,
     title: { text: plain(title), standoff, font: { size: fontSize() } },
-    ticks: "outside", ticklen: TICK, tickcolor: colour("axis"), ticklabeloverflow: "allow",
-    showline: true, linecolor: colour("axis"), gridcolor: colour("gridline"), zeroline: false,
+    ticks: "outside",
+    ticklen: TICK,
+    tickcolor: colour("axis"),
+    ticklabeloverflow: "allow",
+    showline: true,
+    linecolor: colour("axis"),
+    gridcolor: colour("gridline"),
+    zeroline: false,
   };
 }
 
@@ -134,7 +178,15 @@ function axis(range, ticks, title, standoff) {
 export function baseLayout({ width, height }) {
   const font = { family: fontFamily(), size: fontSize(), color: colour("ink") };
   const hoverlabel = { font, bgcolor: colour("panel"), bordercolor: colour("axis") };
-  return { width, height, font, hoverlabel, paper_bgcolor: colour("panel"), plot_bgcolor: colour("panel"), showlegend: false };
+  return {
+    width,
+    height,
+    font,
+    hoverlabel,
+    paper_bgcolor: colour("panel"),
+    plot_bgcolor: colour("panel"),
+    showlegend: false,
+  };
 }
 
 /**
@@ -147,10 +199,23 @@ export function baseLayout({ width, height }) {
 export function toPlotly(figure, traces, geometry, prepared, boxZoom) {
   const { width, height, left, top, wide, tall, ranges } = geometry;
   const em = fontSize();
-  const around = { figure, geometry, prepared, hover: `${hoverText(figure, "x")}<br>${hoverText(figure, "y")}` };
+  const around = {
+    figure,
+    geometry,
+    prepared,
+    hover: `${hoverText(figure, "x")}<br>${hoverText(figure, "y")}`,
+  };
   const barTitle = figure.colorbar && {
-    text: figure.colorbar.title, showarrow: false, xref: "paper", yref: "paper", x: 1, y: 0,
-    xanchor: "left", yanchor: "middle", xshift: BAR.gap - 2, yshift: -(TICK + 1 + 1.9 * em),
+    text: figure.colorbar.title,
+    showarrow: false,
+    xref: "paper",
+    yref: "paper",
+    x: 1,
+    y: 0,
+    xanchor: "left",
+    yanchor: "middle",
+    xshift: BAR.gap - 2,
+    yshift: -(TICK + 1 + 1.9 * em),
   };
   return {
     data: traces.flatMap((trace) => translate(trace, around)),
@@ -182,7 +247,13 @@ export async function toImage({ data, layout }, title, format) {
     showlegend: true,
     legend: { orientation: "h", x: 0, y: 1.01, yanchor: "bottom", traceorder: "normal" },
   };
-  const options = { format, width: whole.width, height: whole.height, scale: format === "png" ? 2 : 1, imageDataOnly: true };
+  const options = {
+    format,
+    width: whole.width,
+    height: whole.height,
+    scale: format === "png" ? 2 : 1,
+    imageDataOnly: true,
+  };
   const image = await (await loadPlotly()).toImage({ data, layout: whole }, options);
   return format === "svg" ? image : Uint8Array.from(atob(image), (letter) => letter.charCodeAt(0));
 }
