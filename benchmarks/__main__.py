@@ -1,10 +1,11 @@
-"""python -m benchmarks [NAME ...] runs the named benchmarks, or all of them."""
+"""Runs the named benchmarks, or all of them."""
 
-import sys
+import argparse
+from pathlib import Path
 
 from threadpoolctl import threadpool_limits
 
-from benchmarks import core, load, page, stalls, starts
+from benchmarks import checkouts, core, load, page, stalls, starts
 
 BENCHMARKS = {
     "core": core.targets,
@@ -23,10 +24,19 @@ BENCHMARKS = {
     "browser-memory": page.memory,
 }
 
-threadpool_limits(1)
-names = sys.argv[1:] or list(BENCHMARKS)
+parser = argparse.ArgumentParser("python -m benchmarks", description=__doc__)
+parser.add_argument("names", nargs="*", metavar="NAME", help=" ".join(BENCHMARKS))
+parser.add_argument("--beside", type=Path, metavar="FOLDER", help="another checkout, to measure in turn")
+arguments = parser.parse_args()
+names = arguments.names or list(BENCHMARKS)
 if not set(names) <= set(BENCHMARKS):
-    sys.exit(f"Choose from: {' '.join(BENCHMARKS)}")
+    parser.error(f"choose from: {' '.join(BENCHMARKS)}")
+if arguments.beside:
+    if not (arguments.beside / "app.py").exists():
+        parser.error(f"{arguments.beside} is not a checkout of this project")
+    checkouts.FOLDERS["beside"] = arguments.beside.resolve()
+
+threadpool_limits(1)
 for name in names:
     print(f"\n{name}: {BENCHMARKS[name].__doc__}", flush=True)
     for line in BENCHMARKS[name]():

@@ -11,7 +11,9 @@ import numpy as np
 import orjson
 import psutil
 
+from benchmarks.checkouts import FOLDERS, server_for
 from benchmarks.peers import plain_dash
+from tests.dash_page import DashPage
 from tests.harness import Server
 
 STEPS = ["guess", "grid", "optimize", "solve", "uncertainty", "check"]
@@ -32,10 +34,24 @@ class Client:
         return response
 
     def ask(self, path, body, **headers):
-        response = self.send(path, body, **headers)
-        return orjson.loads(
-            gzip.decompress(response.read()) if response.getheader("Content-Encoding") else response.read()
-        )
+        return _content(self.send(path, body, **headers))
+
+    def get(self, path):
+        self.connection.request("GET", path)
+        return _content(self.connection.getresponse())
+
+
+def _content(response):
+    content = response.read()
+    return orjson.loads(gzip.decompress(content) if response.getheader("Content-Encoding") else content)
+
+
+def _settled_lane(client):
+    """The function that asks a question as that checkout's page does: by its callback, or else by /view."""
+    page = DashPage(client.get, client.ask)
+    if not page.callback:
+        return lambda question: client.ask("/view", question)
+    return lambda question: page.fire("gesture", "data", question["edits"], question)
 
 
 def _our_tick(client, slope, link="?step=grid"):
@@ -86,7 +102,7 @@ def _student(server, number, begin, seconds):
     """Returns each action's time. Every reply must show this student's own data."""
     dice, client = random.Random(number), Client(server)
     question, mark, times = {"link": f"?seed={number}"}, f"seed={number}", []
-    offset = dice.random()
+    offset, ask = dice.random(), _settled_lane(client)
     for second in range(seconds):
         time.sleep(max(begin + offset + second - time.monotonic(), 0))
         began = time.monotonic()
@@ -102,7 +118,7 @@ def _student(server, number, begin, seconds):
             rows = "".join(f"{x},{2 * x + dice.gauss(0, 9):.3f}\n" for x in range(500))
             receipt = client.ask("/upload/new", f"x,{mark}\n{rows}".encode(), **{"X-File-Name": "lab.csv"})
             question["upload"], edit = receipt["key"], ["data", ["upload"]]
-        reply = client.ask("/view", question | {"edits": [edit]})
+        reply = ask(question | {"edits": [edit]})
         times.append(time.monotonic() - began)
         shown = reply["areas"]["data"]["plots"][0]["y"]["title"]
         assert (shown == mark) if "upload" in question else (shown == "y" and mark in reply["link"])
@@ -122,20 +138,27 @@ def _heavy_student(server, number, end):
     return None
 
 
-def whole_class(students=200, seconds=60):
-    """200 students act once a second for a minute; 20 upload, and two more want the heaviest surface"""
-    with Server() as server, ThreadPoolExecutor(students + 2) as pool:
-        begin = time.monotonic() + 3
+def _one_class(server, students, seconds):
+    with ThreadPoolExecutor(students + 2) as pool:
+        begin = time.monotonic() + 5
         heavy = [pool.submit(_heavy_student, server, number, begin + seconds) for number in (1, 2)]
         ordinary = [
             pool.submit(_student, server, number, begin, seconds) for number in range(10, students + 10)
         ]
         errors = [job.exception() for job in ordinary + heavy if job.exception()]
-        times = 1000 * np.concatenate([job.result() for job in ordinary if not job.exception()])
-        median, most = np.percentile(times, [50, 95])
-        yield f"{len(times):,} actions, {len(errors)} errors {errors[:2]}"
-        yield f"median {median:.0f} ms, 95% within {most:.0f} ms"
-        yield f"heavy surfaces finished meanwhile: {sum(job.result() for job in heavy)}"
+    times = 1000 * np.concatenate([job.result() for job in ordinary if not job.exception()])
+    median, most = np.percentile(times, [50, 95])
+    return (
+        f"{len(times):,} actions, {len(errors)} errors {errors[:2]}; median {median:.0f} ms, "
+        f"95% within {most:.0f} ms; {sum(job.result() for job in heavy)} heavy surfaces finished"
+    )
+
+
+def whole_class(students=200, seconds=60):
+    """200 students act once a second for a minute; 20 upload, and two more want the heaviest surface"""
+    for name in FOLDERS:
+        with server_for(name) as server:
+            yield f"{name}: {_one_class(server, students, seconds)}"
 
 
 def worker_megabytes(server):

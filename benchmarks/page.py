@@ -2,7 +2,7 @@
 
 import statistics
 import time
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 import numpy as np
@@ -10,6 +10,7 @@ import psutil
 from playwright.sync_api import sync_playwright
 
 import lsq_core as lsq
+from benchmarks.checkouts import in_turn, servers
 from benchmarks.load import STEPS
 from benchmarks.peers import plain_dash, shiny
 from tests.harness import Server, launch_chromium
@@ -73,63 +74,59 @@ def _settle(page):
     page.wait_for_function("() => !document.querySelector('.plot:not(.settled)')")
 
 
-def _beside_peers(measure):
-    """Lines that give our figure in ms, then each peer's and the ratio."""
-    ours = None
-    with chromium() as browser:
-        for name, server, kind in (
-            ("this", Server(), OURS),
-            ("Shiny", shiny(), SHINY),
-            ("plain Dash", plain_dash(), PLAIN_DASH),
-        ):
-            if server is None:
-                yield f"{name} is not installed"
-                continue
-            with server:
-                taken = measure(browser, server.url, kind)
-            ours = ours or taken
-            yield f"{name}: {taken:.0f} ms, {taken / ours:.1f}×"
+@contextmanager
+def _with_peers():
+    """By name, the address and kind of each checkout's page and each installed peer's."""
+    with servers() as ours, ExitStack() as stack:
+        sites = {name: (server.url, OURS) for name, server in ours.items()}
+        for name, server, kind in (("Shiny", shiny(), SHINY), ("plain Dash", plain_dash(), PLAIN_DASH)):
+            if server:
+                sites[name] = stack.enter_context(server).url, kind
+        yield sites
+
+
+def _compared(times, warm_ups):
+    medians = {name: statistics.median(each[warm_ups:]) for name, each in times.items()}
+    return [f"{name}: {taken:.0f} ms, {taken / medians['this']:.2f}×" for name, taken in medians.items()]
 
 
 def slider_latency():
     """a slider move to all of the Grid step painted, median of 30"""
 
-    def measure(browser, url, kind):
-        page, times = _open(browser, url, kind), []
+    def move(opened, number):
+        page, kind = opened
         script = f"""value => new Promise(resolve => {{
             const began = performance.now();
             ({kind["painted"]})(() => resolve(performance.now() - began));
             ({kind["move"]})(value);
         }})"""
-        page.wait_for_timeout(1_500)
-        for move in range(35):
-            times.append(page.evaluate(script, 8 + move / 10 + 0.05))
-            page.wait_for_timeout(50 + move % 7 * 3)
-        page.context.close()
-        return statistics.median(times[5:])
+        page.wait_for_timeout(50 + number % 7 * 3)
+        return page.evaluate(script, 8 + number / 10 + 0.05)
 
-    return _beside_peers(measure)
+    with _with_peers() as sites, chromium() as browser:
+        pages = {name: (_open(browser, url, kind), kind) for name, (url, kind) in sites.items()}
+        time.sleep(1.5)
+        yield from _compared(in_turn(pages, 35, move), warm_ups=5)
 
 
 def first_visit():
-    """an empty browser cache to plots painted, median of 5 on a warm server"""
-    sizes = []
+    """an empty browser cache to plots painted, median of 9 on a warm server"""
+    transferred = "() => performance.getEntries().reduce((sum, e) => sum + (e.transferSize ?? 0), 0) / 1e6"
 
-    def measure(browser, url, kind):
-        times = []
-        for _ in range(7):
-            page = _open(browser, url, kind)
-            times.append(page.ready_ms)
-            for _ in range(2 * (kind is OURS and not sizes)):
-                total = "() => performance.getEntries().reduce((sum, e) => sum + (e.transferSize ?? 0), 0)"
-                sizes.append(page.evaluate(total) / 1e6)
-                page.goto(url + "?step=grid")
-                _settle(page)
-            page.context.close()
-        return statistics.median(times[2:])
+    def visit(site, _):
+        page = _open(browser, *site)
+        page.context.close()
+        return page.ready_ms
 
-    yield from _beside_peers(measure)
-    yield f"transferred, Plotly included: {sizes[0]:.2f} MB, then {sizes[1]:.2f} MB"
+    with _with_peers() as sites, chromium() as browser:
+        yield from _compared(in_turn(sites, 11, visit), warm_ups=2)
+        url, _ = sites["this"]
+        page = _open(browser, url)
+        first = page.evaluate(transferred)
+        page.goto(url + "?step=grid")
+        page.locator(".plot").first.wait_for()
+        _settle(page)
+        yield f"transferred, Plotly included: {first:.2f} MB, then {page.evaluate(transferred):.2f} MB"
 
 
 def _wiggle(page, x, y, reach, moves):
@@ -166,18 +163,29 @@ def _drag_rate(page, url, name):
     return rate
 
 
+def _drag_rates(browser, sites, link):
+    """By slider, the rate on each site."""
+    page = _open(browser, sites["this"].url + link)
+    # The simulator's other sliders cost what the true slope does.
+    sliders = page.locator("#slope, #n, #degree, #step-controls [type=range]").all()
+    rates = {
+        name: [_drag_rate(page, server.url + link, name) for server in sites.values()]
+        for name in [each.get_attribute("id") for each in sliders]
+    }
+    page.context.close()
+    return rates
+
+
 def drag_rates():
-    """new states painted a second in a real drag of each slider; n = 2,000 unless stated"""
-    with Server() as server, chromium() as browser:
+    """new states painted a second in a real drag of each slider, this/beside; n = 2,000 unless stated"""
+    everything = []
+    with servers() as sites, chromium() as browser:
         for label, scene in DRAG_SCENES.items():
             for step in [*STEPS, "solve&tab=compare"]:
-                url = f"{server.url}?step={step}&{scene}"
-                page = _open(browser, url)
-                # The simulator's other sliders cost what the true slope does.
-                sliders = page.locator("#slope, #n, #degree, #step-controls [type=range]").all()
-                names = [each.get_attribute("id") for each in sliders]
-                yield f"{label:14}{step:19}" + _listed({name: _drag_rate(page, url, name) for name in names})
-                page.context.close()
+                rates = _drag_rates(browser, sites, f"?step={step}&{scene}")
+                everything += rates.values()
+                yield f"{label:14}{step:19}" + _listed(rates)
+    yield _listed({"mean": np.mean(everything, axis=0), "lowest": np.min(everything, axis=0)})
 
 
 def guess_frames():
@@ -187,13 +195,15 @@ def guess_frames():
         const tick = time => { frames_.push(time); requestAnimationFrame(tick); };
         tick(performance.now());
     }"""
-    with Server() as server, chromium() as browser:
-        page = _open(browser, f"{server.url}?step=guess&n=200")
-        box = page.locator("#surface .stage").bounding_box()
-        page.evaluate(record)
-        rate = _wiggle(page, box["x"] + box["width"] / 2, box["y"] + box["height"] / 3, 90, 300)
-        gaps = np.diff(page.evaluate("frames_")[1:])
-        yield f"{rate:.0f} states a second; {np.mean(gaps <= 20):.1%} of frames within 20 ms"
+    with servers() as sites, chromium() as browser:
+        for name, server in sites.items():
+            page = _open(browser, f"{server.url}?step=guess&n=200")
+            box = page.locator("#surface .stage").bounding_box()
+            page.evaluate(record)
+            rate = _wiggle(page, box["x"] + box["width"] / 2, box["y"] + box["height"] / 3, 90, 300)
+            gaps = np.diff(page.evaluate("frames_")[1:])
+            page.context.close()
+            yield f"{name}: {rate:.0f} states a second; {np.mean(gaps <= 20):.1%} of frames within 20 ms"
 
 
 def _timed_click(page, name):
@@ -219,26 +229,25 @@ CLICKS = [
 ]
 
 
-def _click_times(page, names, rounds=5):
-    return dict(
-        zip(
-            names,
-            np.median([[_timed_click(page, name) for name in names] for _ in range(rounds)], axis=0),
-            strict=True,
-        )
-    )
+def _click_times(pages, names, rounds=5):
+    """By button, the median on each page."""
+    times = [[[_timed_click(page, name) for page in pages] for name in names] for _ in range(rounds)]
+    return dict(zip(names, np.median(times, axis=0), strict=True))
 
 
-def _listed(times):
-    return "  ".join(f"{name} {taken:.0f}" for name, taken in times.items())
+def _listed(figures):
+    return "  ".join(f"{name} {'/'.join(f'{each:.0f}' for each in row)}" for name, row in figures.items())
 
 
 def clicks():
-    """a click to its plots painted, in ms, median of 5"""
+    """a click to its plots painted, in ms, this/beside, median of 5"""
     names = [*CLICKS[:-1], "× 1,000", "Clear", "Check", "Grid", "Centre and scale", "Raw x", "New sample"]
-    with Server() as server, chromium() as browser:
+    with servers() as sites, chromium() as browser:
         for scene in ("n=30", "n=2000", "n=2000&model=polynomial&degree=3"):
-            yield f"{scene}: {_listed(_click_times(_open(browser, f'{server.url}?{scene}'), names))}"
+            pages = [_open(browser, f"{server.url}?{scene}") for server in sites.values()]
+            yield f"{scene}: {_listed(_click_times(pages, names))}"
+            for page in pages:
+                page.context.close()
 
 
 def _peak_megabytes(worker):
@@ -258,8 +267,8 @@ def large_upload():
             taken = page.evaluate("drawnAt - actedAt")
             yield f"n = {n:,} ({path.stat().st_size / 1e6:.0f} MB): {taken:.0f} ms"
             _settle(page)
-            yield f"  first time: {_listed(_click_times(page, CLICKS, 1))}"
-            yield f"  later:      {_listed(_click_times(page, CLICKS))}"
+            yield f"  first time: {_listed(_click_times([page], CLICKS, 1))}"
+            yield f"  later:      {_listed(_click_times([page], CLICKS))}"
         workers = psutil.Process(server.process.pid).children()
         yield f"largest worker's peak: {max(map(_peak_megabytes, workers)):.0f} MB"
 

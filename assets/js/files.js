@@ -279,11 +279,15 @@ export function startFiles() {
   });
 }
 
-/** The command line hands its file over by a secret in the address, which works once. */
-export function claimFile() {
+/** The command line hands its file over by a secret in the address, which works once and must not stay there. */
+export function takeSecret() {
   const key = location.hash.match(/^#open=(.*)/)?.[1];
-  if (!key) return;
-  history.replaceState(null, "", location.pathname + location.search);
+  if (key) history.replaceState(null, "", location.pathname + location.search);
+  return key;
+}
+
+/** @param {string} key */
+export function claimFile(key) {
   attempt("The file", true, async (signal) => {
     report("Reading the file…", signal);
     return firstReading(await order("upload/opening", { key }), signal);

@@ -5,15 +5,18 @@ import { Boxes, Menu } from "./components/controls.js";
 import { Canvases, GraphSlot, Markup } from "./components/display.js";
 import { byId, commands, on } from "./dom.js";
 import "./exports.js";
-import { claimFile, startFiles } from "./files.js";
+import { claimFile, startFiles, takeSecret } from "./files.js";
 import "./gestures/picking.js";
 import { showAgain, showFrame, showReply } from "./page.js";
 import { figureOf } from "./plots/plot.js";
 import { commit, goTo, listeners, note, openAddress, requestEnded } from "./session.js";
 import { codeRequestEnded } from "./sharing.js";
 
-function arrive() {
-  claimFile();
+const firstSecret = takeSecret(); // before dcc.Location reads the address
+
+/** @param {string | undefined} secret */
+function arrive(secret) {
+  if (secret) claimFile(secret);
   openAddress();
 }
 
@@ -21,8 +24,8 @@ function start() {
   showPresenting();
   showLetters();
   startFiles();
-  arrive();
-  window.addEventListener("popstate", arrive);
+  arrive(firstSecret);
+  window.addEventListener("popstate", () => arrive(takeSecret()));
 }
 
 on("click", "[data-edits]", (button) => {

@@ -128,7 +128,10 @@ export function goTo(link) {
 
 /** @param {import("./reply.js").Answer} answer */
 export function receive({ number, edited, reply }) {
-  if (number < oldestWanted) return;
+  if (number < oldestWanted) {
+    if (!isAsking) askAgain(); // Dash has shown its readout and controls
+    return;
+  }
   heardFromServer();
   isAsking = false;
   if (reply) accept(reply, number, edited);
@@ -233,7 +236,7 @@ async function sendFrame() {
   const reply = response?.ok && (await response.json().catch(() => null));
   if (signal.aborted) return;
   onRoute = null;
-  if (!reply) return failed(askAgain);
+  if (!reply) return response?.ok || isWorthRetrying(response?.status) ? failed(askAgain) : drop(UNDONE);
   heardFromServer();
   sendFrame(); // the server works on the next while this one is drawn
   markStale(Boolean(reply.slow)); // too slow to follow the hand; release will compute it

@@ -22,7 +22,7 @@ from lsq_ui.page.share import share_panel
 from lsq_ui.page.widgets import boxes_id, button_id, graph_id, menu_id, slot_id
 from lsq_ui.scene.tours import Tours
 from lsq_ui.study.resources import Resources
-from lsq_ui.views.question import Edit, Question
+from lsq_ui.views.question import MOST_EDITS, Edit, Question
 
 _EDITS = TypeAdapter(list[Edit])
 _BUTTON_EDITS = TypeAdapter(list[tuple[str, str | int | float | list[str | int | float]]])
@@ -93,6 +93,6 @@ def _question(standing: Question, address: str, fired: list[Edit]) -> Question:
     change of address and the reply to it.
     """
     listed = {name for name, _ in standing.edits}
-    edits = [*standing.edits, *(edit for edit in fired if edit[0] not in listed)]
+    edits = [*standing.edits, *(edit for edit in fired if edit[0] not in listed)][:MOST_EDITS]
     link = standing.link or _NOT_OF_THE_SCENE.sub("", address)
     return Question.model_validate(vars(standing) | {"link": link, "edits": edits, "moving": False})

@@ -67,11 +67,12 @@ def test_replicas_share_redis_and_outlast_its_absence(visit):
     with redis_server() as redis:
         address = f"redis://127.0.0.1:{redis.port}"
         with Server(LSQ_REDIS_URL=address) as first, Server(LSQ_REDIS_URL=address) as second:
-            user = visit(url=first.url)
+            user, elsewhere = visit(url=first.url), second.url + "_dash-update-component"
             user.upload(FILE)
             user.reads("b = 1.000 + 2.000 a")
             user.page.route(
-                CALLBACK, lambda route: route.fulfill(response=route.fetch(url=second.url + "_dash-update-component"))
+                CALLBACK,
+                lambda route: route.fulfill(response=route.fetch(url=elsewhere)),
             )
             user.press("Swap x and y")
             user.reads("a = −0.5000 + 0.5000 b")

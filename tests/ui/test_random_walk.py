@@ -55,7 +55,9 @@ def control_moves(control, dice):
         yield [(name, dice.choice(control["options"])[0])]
         return
     entries = [dice.choice(FORMULAS if name == "formula" else ENTRIES) for _ in values]
-    entries += [low + step * dice.randint(0, int((high - low) / step)) for low, high, step in control["tracks"]]
+    entries += [
+        low + step * dice.randint(0, int((high - low) / step)) for low, high, step in control["tracks"]
+    ]
     entries += [dice.choice(control["stops"])] if control["stops"] else []
     for entry in entries:
         place = dice.randrange(len(values))
