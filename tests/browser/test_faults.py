@@ -156,6 +156,7 @@ def test_a_random_walk_with_the_mouse(visit, site):
             things,
         )
         if dice.random() < 0.15:
+            expect(user("[data-dash-is-loading]")).to_have_count(0)  # a reply may take a menu away
             menu = dice.choice(user("aside select:visible").all())
             menu.select_option(index=dice.randrange(menu.locator("option").count()))
             user.page.wait_for_timeout(400)
