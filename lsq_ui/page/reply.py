@@ -4,7 +4,7 @@ from contextlib import suppress
 from typing import Any
 
 from lsq_core import InputError
-from lsq_core.work import checkpoint
+from lsq_core.checkpoints import checkpoint
 from lsq_ui.pacing import Pacer, TooSlow
 from lsq_ui.page.reply_types import AreaReply, Reply
 from lsq_ui.scene.links import write_link

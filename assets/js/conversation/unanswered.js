@@ -5,8 +5,6 @@ import { site } from "../dom.js";
 
 /** @typedef {[name: string, texts: string[]]} TextEdit */
 
-const PLAIN_SETTINGS = new Set(site.plainSettings.split(" "));
-
 /** @type {{ number: number, edit: TextEdit }[]} */
 let entries = [];
 let count = 0;
@@ -44,7 +42,8 @@ export const textsOf = (name) => entries.findLast(({ edit }) => edit[0] === name
  * @param {TextEdit} edit
  */
 export function add(edit) {
-  const lastAction = entries.findLastIndex((entry) => !PLAIN_SETTINGS.has(entry.edit[0]));
+  const settings = site.plainSettings.split(" ");
+  const lastAction = entries.findLastIndex((entry) => !settings.includes(entry.edit[0]));
   entries = entries.filter((entry, place) => place <= lastAction || entry.edit[0] !== edit[0]);
   entries.push({ number: ++count, edit });
 }
