@@ -71,7 +71,7 @@ def test_a_hundred_stalled_clients_hold_up_nobody(server, kind):
 
 
 def test_stalled_clients_are_dropped_and_slow_ones_are_not():
-    with laptop_after("from lsq_ui.server import connections; connections.STALL_SECONDS = 1") as server:
+    with laptop_after("from lsq_ui.server.http import connections; connections.STALL_SECONDS = 1") as server:
         stalled = [stall(server, kind) for kind in STALLS]
         slow = begin_post(server, "/view", 30)
         for byte in b"{}".ljust(30):
