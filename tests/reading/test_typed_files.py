@@ -3,6 +3,7 @@
 import pytest
 
 from lsq_core.data.reading import AmbiguityError, ReadOptions, read_table, suggest_axes
+from lsq_core.errors import InputError
 
 X, Y = [1, 2, 3, 4], [2.5, 3.5, 5.5, 6.5]
 ROWS = "1 2.5\n2 3.5\n3 5.5\n4 6.5\n"
@@ -134,6 +135,11 @@ def test_times_written_in_part_or_in_another_script(text, seconds):
 def test_usual_encodings(encoding, names):
     text = ";".join(names) + "\r\n" + ROWS.replace(" ", ";")
     assert list(read_table(text.encode(encoding)).frame) == names
+
+
+def test_a_chosen_encoding_that_does_not_fit_is_refused():
+    with pytest.raises(InputError, match="not UTF-8"):
+        read_table(b"x,y\x81\xff\x9d\n1,2\n2,4\n", ReadOptions(encoding="utf-8"))
 
 
 def test_commas_in_every_note():

@@ -39,6 +39,7 @@ def is_error_of(name: str, measured: str) -> bool:
     return name != measured and any(re.fullmatch(pattern, text) for text in (name, _UNIT.sub("", name)))
 
 
+@np.errstate(over="ignore", invalid="ignore")
 def error_columns(frame: pd.DataFrame) -> dict[str, str]:
     """By measured column, the column of its error bars: one named after it, or a bare "sd" on its right."""
     names = [name for name, kind in frame.dtypes.items() if kind.kind in "iuf"]

@@ -19,9 +19,9 @@ def to_utf8(data: bytes, encoding: str | None) -> tuple[bytes, str]:
     decoded = UnicodeDammit(data, user_encodings=[encoding] if encoding else _USUAL_ENCODINGS)
     used = decoded.original_encoding or "utf-8"
     used = used if used in ENCODINGS else "utf-16"  # a byte-order mark names its variety
-    if encoding not in (None, used):
+    if encoding not in (None, used) or (decoded.markup and decoded.contains_replacement_characters):
         raise InputError(f"The file’s text is not {ENCODINGS[encoding or used]}. Choose another encoding.")
-    text = (decoded.unicode_markup or "").encode(errors="replace")
+    text = decoded.markup if used == "utf-8" else (decoded.unicode_markup or "").encode(errors="replace")
     head = text[:_HEAD_BYTES]
     if _DOCUMENT.match(head):
         raise InputError(

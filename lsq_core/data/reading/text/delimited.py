@@ -57,13 +57,16 @@ def read_text(
             f"{NO_TABLE} If spaces separate the columns, every row needs as many values as the rest."
         )
 
+    start = sum(map(len, islice(_lines(data), layout.first_line - 1)))
     # Rows may run on past the table, with empty cells or with too many.
     widths = [len(row.cells) for row in data_rows if row.values]
     spare = bool(dialect.gap) if layout.width - 1 in layout.value_columns else _SPARE_COLUMNS
+    delimiters_due = (line_count - layout.first_line + 1) * (layout.width - 1)
+    if spare and not dialect.gap and data.count(dialect.delimiter.encode(), start) == delimiters_due:
+        spare = 0  # empty columns are slow to parse
     width = min(max([layout.width + spare, *widths]), 2 * layout.width + 10)
     if line_count * (width - spare) > 2 * limits.max_bytes:
         raise InputError("The table has too many cells, most of them empty. Save only the columns you need.")
-    start = sum(map(len, islice(_lines(data), layout.first_line - 1)))
     body: bytes | memoryview = memoryview(data)[start:]
     if dialect.gap:
         if data.find(b"#", start) >= 0:  # the mark is no cell of its own
