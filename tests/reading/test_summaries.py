@@ -112,6 +112,11 @@ def test_a_gap_or_a_new_category_alone_costs_no_row(seed):
     assert read("dose,x,y\n" + "\n".join(blocks), doubtful_rows="data").frame["y"].tolist() == y.tolist()
 
 
+def test_two_rows_are_too_few_to_settle_a_summary():
+    with pytest.raises(AmbiguityError, match="Lines 4, 5"):
+        read("who,x,y\nAnna,2,4.02\nBert,1,2.03\nCarla,3,6.05\nDavid,1,2.00\n")
+
+
 def test_means_under_each_group():
     text = "dose,rep,y\n1,1,2.1\n1,2,2.5\n1,3,2.2\n1,ø,2.27\n2,1,4.1\n2,2,4.6\n2,3,4.4\n2,ø,4.37\n"
     assert read(text).frame["y"].tolist() == [2.1, 2.5, 2.2, 4.1, 4.6, 4.4]

@@ -101,7 +101,7 @@ def _could_be_data(table: MarkedRows, match: Match) -> bool:
     """Whether a design might hold this row however well it matches: a centre point, or a doubled dose."""
     row, *others = match.rows
     if others:
-        return False
+        return len(match.block) < 3  # two rows' statistics are easily met
     if table.labelled[row]:
         return bool(np.any(table.values[row] == 2 * table.values[row - 1]))
     return match.statistics != ["sum"] or len(match.block) < _FEWEST_UNASKED
