@@ -8,13 +8,11 @@ import numpy as np
 from lsq_core.common import HIGHEST, TINY, Array, Range
 from lsq_core.errors import InputError
 from lsq_core.minimum import Minimum
-from lsq_core.models.losses.loss import robust_spread
 from lsq_core.search.grid import Grid
 from lsq_core.solvers.rounding import is_lower
 
 MAX_DIGITS = 15.0
 _NO_SCATTER = 1e-22  # an SSQ beside y's own
-_MOST_SPREADS = 3
 _NO_SIZE = 1e-9  # a parameter's effect beside y
 _FINEST = 1e-13  # a step beside the numbers that it separates
 _ON_A_CELL = 1e-4  # of the gap between cells
@@ -56,12 +54,7 @@ def is_far_wider(window: Sequence[Range], best: Minimum, over: Sequence[int]) ->
 def _spread(best: Minimum, errors: float) -> Array:
     """This many standard errors; where there is no scatter, a share of each parameter's own size."""
     problem, sizes = best.problem, np.abs(best.values)
-    ssq = best.ssq
-    if not problem.loss.sums_squares:
-        residuals = problem.residuals(best.values)
-        ssq = float(residuals @ residuals)  # so that the least-squares fit is in view too
-        if not problem.solver.has_one_basin:  # but that far out a curve may overflow
-            ssq = min(ssq, problem.n * (_MOST_SPREADS * robust_spread(residuals)) ** 2)
+    ssq = problem.solver.scatter_ssq(best.solution)
     if ssq <= _NO_SCATTER * problem.y_squares:
         return np.where(sizes > _NO_SIZE * best.unit_errors * problem.y_squares**0.5, sizes / 4, 1)
     noise = 1.0 if problem.errors_known and problem.loss.supports_inference else math.sqrt(ssq / best.df)
@@ -90,8 +83,7 @@ def first_window(best: Minimum, over: Sequence[int], points: int = 200) -> list[
 def guessing_window(best: Minimum, over: Sequence[int]) -> list[Range]:
     """Wide enough for any curve that looks plausible, and lopsided so that its middle is no hint."""
     halves = 0.5 * math.sqrt(best.problem.total_ssq) * best.unit_errors
-    if not best.problem.solver.has_one_basin:  # a curve's standard errors hold only nearby
-        halves = np.minimum(halves, 0.6 * np.abs(best.values))
+    halves = np.minimum(halves, 0.6 * best.problem.solver.trusted_distance(best.values))
     halves = np.maximum(halves, _spread(best, 6))
     return [
         round_outward(best.values[k] - halves[k] * below, best.values[k] + halves[k] * (2 - below))
@@ -132,9 +124,7 @@ def correct_digits(values: Array, best: Minimum) -> float:
 
 def is_clearly_lower(height: float, best: Minimum) -> bool:
     """Whether a search that came down to this height has found a lower basin than the fit's."""
-    return not best.problem.solver.has_one_basin and is_lower(
-        height, best.ssq * (1 - _CLEARLY_LOWER), best.problem
-    )
+    return is_lower(height, best.ssq * (1 - _CLEARLY_LOWER), best.problem)
 
 
 def standing(grid: Grid, best: Minimum) -> str:

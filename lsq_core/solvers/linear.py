@@ -60,6 +60,14 @@ class LinearSolver(Solver):
         spread = self._whitened(x)
         return np.einsum("ij,ij->j", spread, spread)
 
+    def trusted_distance(self, values: Array) -> Array:
+        return np.full(len(values), np.inf)
+
+    def scatter_ssq(self, solution: Solution) -> float:
+        """With any outliers, so that the least-squares fit is in view too."""
+        residuals = self.residuals(solution.values)
+        return float(residuals @ residuals)
+
     def _samples(self, solution: Solution) -> LinearSamples:
         return LinearSamples(self.surface, solution, self.surface.weigh(self._whitened(self.surface.x)))
 

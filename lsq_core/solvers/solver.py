@@ -9,6 +9,7 @@ import numpy as np
 
 from lsq_core.common import EPSILON, Array, blocks
 from lsq_core.errors import InputError
+from lsq_core.models.losses.loss import usual_reach
 from lsq_core.models.parameters import Start
 from lsq_core.solvers.bowl import Bowl
 from lsq_core.solvers.rounding import without_rounding
@@ -73,8 +74,6 @@ class Solver(ABC):
     def _despite_wild_values(self, start: Start) -> Solution | None:
         """A meter's 9.9e37 would round all other rows away. If its pull is the same from nearer, move it."""
         surface, pull = self.surface, self.surface.loss.pull
-        if surface.loss.sums_squares:
-            return None
         middle = np.median(surface.y)
         reach = _WILD * np.quantile(np.abs(surface.y - middle), 0.75, method="lower")
         is_wild = np.abs(surface.y - middle) > reach
@@ -130,6 +129,16 @@ class Solver(ABC):
         surface = self.surface
         pulls = surface.loss.pull(surface.residuals(values))
         return 4 * EPSILON * float(np.abs(pulls) @ np.abs(surface.weigh(surface.y)))
+
+    def trusted_distance(self, values: Array) -> Array:
+        """About how far each parameter can move before the model's slopes mislead."""
+        return np.abs(values)
+
+    def scatter_ssq(self, solution: Solution) -> float:
+        """A sum of squared residuals that says how widely to look around a fit."""
+        residuals = self.surface.residuals(solution.values)
+        # An outlier would send the view so far out that a curve overflows.
+        return min(float(residuals @ residuals), len(residuals) * usual_reach(residuals) ** 2)
 
     def sequential_sums(self) -> list[tuple[str, int, float]]:
         """Each term's name, degrees of freedom and sum of squares, where the SSQ divides among terms."""

@@ -25,10 +25,11 @@ class ModelEntry:
     label: str
     build: Callable[[ModelSettings], Model]
     settings: tuple[str, ...] = ()  # those that shape it, and so get a control
+    folded: tuple[str, ...] = ()  # those whose control is under "More"
 
 
 def _curve(name: str) -> ModelEntry:
-    return ModelEntry(CURVES[name].label, lambda scene: CURVES[name])
+    return ModelEntry(CURVES[name].label, lambda scene: CURVES[name], folded=("initial",))
 
 
 MODELS = {

@@ -127,7 +127,7 @@ def model_controls(context: Context) -> Sections:
         study = context.study
         if study.is_editable:
             folded.append(buttons("why-squares", button("Add an outlier", add_outlier="")))
-        if not study.squares_problem.solver.has_one_basin:
+        if "initial" in (*shaping, *MODELS[scene.model].folded):
             (shown if "initial" in shaping else folded).append(_start_boxes(study))
             if study.initial:  # never folded away, since it decides the result
                 shown.append(buttons("automatic-start", button("Automatic start", initial="auto")))

@@ -101,3 +101,11 @@ def test_a_curve_that_narrows_onto_the_last_row_is_no_fit(loss):
     assert lsq.fit(problem_of("decay", np.arange(10), y, loss=loss)).params["k"] == pytest.approx(
         0.5, abs=0.03
     )
+
+
+def test_a_step_too_sharp_to_measure_is_refused_and_not_replaced_by_a_worse_basin():
+    x = np.arange(100.0)
+    y = np.sign(x - 40.5) + x / 50 + 0.05 * (-1) ** x * np.sign(x - 40.5)
+    y[40:42] = [-0.3, 1.92]  # beyond both levels, so that any sharper step fits better
+    with pytest.raises(lsq.InputError):
+        lsq.fit(problem_of("a*tanh((x-m)/s) + b*x + c", x, y))

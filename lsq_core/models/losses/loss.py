@@ -105,3 +105,8 @@ def robust_spread(residuals: Array) -> float:
     if typical <= 10 * _NO_RESIDUAL * sizes.mean():  # most points lie on the curve
         typical = float(sizes.mean()) or 1.0
     return typical / 0.6745
+
+
+def usual_reach(residuals: Array) -> float:
+    """The size beyond which a residual is an outlier's."""
+    return 3 * robust_spread(residuals)

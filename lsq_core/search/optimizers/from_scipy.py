@@ -111,8 +111,7 @@ def _first_edges(problem: Problem, start: Array) -> Array:
     distance = np.linalg.norm(problem.solver.residuals(start))
     edges = 0.2 * distance / np.linalg.norm(problem.solver.slopes(start), axis=1)
     sizes = np.where(start, np.abs(start), 1)
-    if not problem.solver.has_one_basin:  # a curve's slopes hold only nearby
-        edges = np.fmin(edges, 0.2 * sizes)
+    edges = np.fmin(edges, 0.2 * problem.solver.trusted_distance(sizes))
     return np.where(edges > _SHORTEST_EDGE * np.abs(start), edges, 0.1 * sizes)
 
 

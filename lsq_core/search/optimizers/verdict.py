@@ -56,12 +56,13 @@ def judge(
             return "undefined"
         if interval and best and _is_held_back(interval, end[0], best.values[0]):
             return "edge"
-        # A linear model's surface has one basin, and the absolute loss has corners in place of level points.
-        is_rolling = not problem.solver.has_one_basin and problem.loss.has_curvature
-        ground = _level_ground(objective, end, height) if is_rolling else ""
+        if problem.solver.has_one_basin:
+            return gave_up or "stalled"
+        # A loss without curvature has corners in place of level points.
+        ground = _level_ground(objective, end, height) if problem.loss.has_curvature else ""
     if ground in ("saddle", "summit"):
         return ground
-    nearest = None if problem.solver.has_one_basin else _fit_or_none(problem, end)
+    nearest = _fit_or_none(problem, end)
     if nearest and _is_at(nearest, end, height, float(heights[0])):
         return "local" if best and is_lower(best.ssq, nearest.ssq, problem) else "converged"
     # Level ground as low as the nearest minimum is only that minimum's last digits.

@@ -7,13 +7,15 @@ import numpy as np
 
 from lsq_core.common import Array
 from lsq_core.errors import InputError
+from lsq_core.models.losses.loss import usual_reach
 from lsq_core.solvers.curves.refusals import not_converged
 from lsq_core.solvers.solver import Solution
 from lsq_core.solvers.starts import Starts, starts_despite_outliers
+from lsq_core.solvers.starts.rows import Rows
 from lsq_core.solvers.surface import Surface
 
 _CONTENDING = 1.05  # a start this little higher than another may yet end lower
-_STILL_A_FIT = 3  # times the misfit of a curve that runs off
+_BY_CHANCE = 4  # over √df: how much more misfit than a curve that runs off is still as good a fit
 _LOOSE = 100  # a standard error, beside its parameter
 _LEVER = 1 - 1e-4
 
@@ -21,35 +23,41 @@ _LEVER = 1 - 1e-4
 def lowest_minimum(surface: Surface, starts: Starts, descend_from: Callable[[Array], Solution]) -> Solution:
     """A curve can get lower for ever, as a peak that narrows onto one row does. That is no minimum.
 
-    The next basin is then taken, unless it fits far worse: then the refusal stands, since the data ask for
-    a curve that the model cannot draw.
+    The next basin is then taken, unless it fits the typical row clearly worse: then the refusal stands,
+    since the data ask for a curve that the model cannot draw.
     """
-
-    def determined_from(start: Array) -> Solution:
-        minimum = descend_from(surface.plainest(start))
-        if _is_needle(surface, minimum):
-            raise not_converged(surface, minimum.values)
-        return minimum
-
     first, others = starts.values[0], Starts(starts.values[1:], starts.heights[1:])
     try:
-        minima = [determined_from(first)]
+        minima = [_determined_minimum(surface, first, descend_from)]
         ceiling, refusal = starts.lowest * _CONTENDING, None
+        if _has_outliers(surface, minima[0]):
+            others = others.joined(starts_despite_outliers(surface, [Rows.unspiked]))
     except InputError as error:
         minima, ceiling, refusal = [], np.inf, error
-        others = others.joined(starts_despite_outliers(surface))
+        others = others.joined(starts_despite_outliers(surface, [Rows.smoothed, Rows.unspiked]))
     for start, height in zip(others.values, others.heights, strict=True):
         if height > ceiling:
             break
-        if _misfit(surface, start) <= _STILL_A_FIT * _misfit(surface, first):
+        if _misfit(surface, start) <= (1 + _BY_CHANCE / (surface.n - surface.p) ** 0.5) * _misfit(
+            surface, first
+        ):
             with suppress(InputError):
-                minima.append(determined_from(start))
+                minima.append(_determined_minimum(surface, start, descend_from))
                 ceiling = min(ceiling, height * _CONTENDING)
     if refusal and not minima:
         raise refusal
-    lowest = min(minima, key=lambda minimum: minimum.height)
-    plain = surface.plainest(lowest.values)
-    return lowest if np.array_equal(plain, lowest.values) else descend_from(plain)
+    return min(minima, key=lambda minimum: minimum.height)
+
+
+def _determined_minimum(
+    surface: Surface, start: Array, descend_from: Callable[[Array], Solution]
+) -> Solution:
+    """The minimum below `start`, in its plainest form, or a refusal if it is only on the way to a needle."""
+    minimum = descend_from(surface.plainest(start))
+    if _is_needle(surface, minimum):
+        raise not_converged(surface, minimum.values)
+    plain = surface.plainest(minimum.values)
+    return minimum if np.array_equal(plain, minimum.values) else descend_from(plain)
 
 
 def _is_needle(surface: Surface, minimum: Solution) -> bool:
@@ -61,6 +69,11 @@ def _is_needle(surface: Surface, minimum: Solution) -> bool:
         return False
     leverage = np.square(factor.T @ surface.linearize(values)[1]).sum(axis=0)
     return bool(leverage.max() > _LEVER)
+
+
+def _has_outliers(surface: Surface, minimum: Solution) -> bool:
+    residuals = surface.residuals(minimum.values)
+    return bool(np.abs(residuals).max() > 2 * usual_reach(residuals))
 
 
 def _misfit(surface: Surface, values: Array) -> float:

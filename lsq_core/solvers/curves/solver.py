@@ -129,6 +129,12 @@ class CurveSolver(Solver):
 class SquaresCurveSolver(CurveSolver):
     """A sum of squares also allows Gauss–Newton steps, which are quicker and find the last digits."""
 
+    def _despite_wild_values(self, start: Start) -> None:
+        """A square's pull never stops growing."""
+
+    def scatter_ssq(self, solution: Solution) -> float:
+        return solution.height
+
     def _easier_start(self, start: Array) -> Array:
         """Solving for the linear parameters at every step straightens a curved valley."""
         linear = self.surface.linear_parameters

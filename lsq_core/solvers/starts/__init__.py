@@ -1,5 +1,7 @@
 """Where to start a fit that has no closed form: `draws` proposes, `race` descends and `search` chooses."""
 
+from collections.abc import Callable, Sequence
+
 import numpy as np
 
 from lsq_core.common import Array
@@ -22,10 +24,10 @@ def find_starts(surface: Surface) -> Starts:
     return found if len(found.values) else Starts(np.ones((1, surface.p)), np.full(1, np.inf))
 
 
-def starts_despite_outliers(surface: Surface) -> Starts:
-    """Needles through outliers can crowd out every other basin. These are the ones found without them."""
+def starts_despite_outliers(surface: Surface, cleanings: Sequence[Callable[[Rows], Rows]]) -> Starts:
+    """Outliers draw the search to themselves, and can hide a basin. These are the ones found without them."""
     rows = Rows.of(surface)
-    found = [_model_starts(surface, clean)[:_RIVALS] for clean in (rows.smoothed(), rows.unspiked())]
+    found = [_model_starts(surface, clean(rows))[:_RIVALS] for clean in cleanings]
     return _ranked(surface, np.vstack(found))
 
 

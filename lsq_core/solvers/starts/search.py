@@ -14,6 +14,7 @@ from lsq_core.common import Array
 from lsq_core.models.formula import Formula
 from lsq_core.models.formula.structure import has_kinks, nonlinear_parameters, parameters_under
 from lsq_core.models.losses import Loss
+from lsq_core.models.losses.loss import usual_reach
 from lsq_core.models.losses.normal_equations import inverse_factor
 from lsq_core.solvers.starts.draws import Draws
 from lsq_core.solvers.starts.race import Course
@@ -25,10 +26,10 @@ _DRAWS = 120  # for each parameter that is not linear
 _RACERS = 4  # likewise, and that many more
 _FINALISTS = 5
 _MOST_PASSES = 8
-_GAIN = 1e-3  # of the height; less is no progress
-_AGREEMENT = 1e-2  # of the height; racers that end this close have found the same thing
+_GAIN = 1e-3  # of the usual height; less is no progress
+_AGREEMENT = 1e-2  # likewise; racers that end this close have found the same thing
 _ALIKE = 0.9  # the cosine between two sets' residuals above which only one of them races
-_SAME_BASIN = 0.2  # the distance between two curves, in typical residuals
+_SAME_BASIN = 0.6  # the distance between two curves, in about their standard errors
 
 
 @dataclass(frozen=True)
@@ -73,18 +74,28 @@ class _Search:
     def run(self) -> Starts:
         found = self._pass(None)
         is_simple = len(self.guessed) <= 2 and not self.course.tuners  # a trend can hide a wave at first
-        agree = (found.heights <= found.lowest * (1 + _AGREEMENT)).sum() > len(found.heights) / 2
+        agree = (found.heights <= found.lowest + _AGREEMENT * self._usual_height(found)).sum() > len(
+            found.heights
+        ) / 2
         patience = 0 if is_simple and agree else 1 if len(self.guessed) <= 3 else 2
         idle = 0
         for _ in range(_MOST_PASSES):
             if idle == patience:
                 break
             ended = self._pass(found.values[0] if len(found.values) else None)
-            idle = 0 if ended.lowest < found.lowest * (1 - _GAIN) else idle + 1
+            idle = 0 if ended.lowest < found.lowest - _GAIN * self._usual_height(found) else idle + 1
             found = found.joined(ended)
         if has_kinks(self.formula.tree) and len(found.values):
             found = found.joined(self._hop(found.values[:1]))
         return self._distinct(found)
+
+    def _usual_height(self, found: Starts) -> float:
+        """The lowest without its outliers' share, beside which all basins would look alike."""
+        if not len(found.values):
+            return 0.0
+        residuals = self.rows.residuals(self.formula, found.values[0])
+        reach = usual_reach(residuals)
+        return float(self.loss.total(np.clip(residuals, -reach, reach)))
 
     def _race(self, racers: Array, rows: Rows) -> Starts:
         ends = self.course.race(racers, rows)

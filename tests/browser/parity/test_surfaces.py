@@ -117,7 +117,9 @@ def test_a_replayed_race_ends_on_the_servers_paths(scripts, shown_at, scene):
     assert_allclose(np.interp(x, *replayed["scatter"]), y, atol=1e-4 * np.ptp(y))
 
 
-@pytest.mark.parametrize("scene", ["slope=-10", "data=origin", "data=origin&loss=huber", "data=sine"])
+@pytest.mark.parametrize(
+    "scene", ["slope=-10", "data=origin", "data=origin&loss=huber", "data=sine", FAR_FROM_ZERO]
+)
 def test_the_readout_keeps_its_text_on_release(visit, shown_at, scene):
     visitor = visit(f"?step=guess&{scene}").settle()
     box = visitor("#surface").bounding_box()

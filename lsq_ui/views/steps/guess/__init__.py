@@ -9,6 +9,7 @@ import numpy as np
 from lsq_core.search import windows
 from lsq_core.search.grid import at_points
 from lsq_ui.scene.changes import changed
+from lsq_ui.text.equations import equation_digits
 from lsq_ui.text.markup import render
 from lsq_ui.text.numbers import number
 from lsq_ui.views.context import Context
@@ -113,6 +114,7 @@ def show(context: Context) -> View:
         "tool": scene.tool if study.is_editable else None,
         "steps": [step for _, _, step in map(track_over, surface_ranges(context))],
         "wording": _wording(context),
+        "digits": equation_digits(study.fit),
     }
     names = [study.problem.names[k] for k in context.pair]
     rows = [*zip(range(1, len(tried) + 1), tried.tolist(), heights.tolist(), strict=True)][::-1]
