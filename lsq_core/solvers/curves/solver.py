@@ -57,18 +57,22 @@ class CurveSolver(Solver):
     def _minimize(self, start: Start) -> Solution:
         if start is None:
             return lowest_minimum(self.surface, self.starts, self._descend_from)
-        values = self.start_values(start)
-        try:
-            return self._descend_from(values)
-        except InputError:
-            checked_tangent(self.surface, values)  # an undefined start is the user's to correct
-            with suppress(InputError):
-                return self._descend_from(self._easier_start(values))
-            raise
+        return self._from_afar(self.start_values(start))
 
-    def _easier_start(self, start: Array) -> Array:
-        """For a start from which the descent fails. Along a curved valley, squares are the better guide."""
-        return SquaresCurveSolver(self.surface.with_loss(Squares())).minimize(start).values
+    def _from_afar(self, start: Array) -> Solution:
+        """Directly, or by way of least squares, which is the better guide along a curved valley."""
+        checked_tangent(self.surface, start)  # an undefined start is the user's to correct
+        starts, minima, refusals = [start], [], []
+        with suppress(InputError):
+            starts.append(SquaresCurveSolver(self.surface.with_loss(Squares())).minimize(start).values)
+        for each in starts:
+            try:
+                minima.append(self._descend_from(each))
+            except InputError as refusal:
+                refusals.append(refusal)
+        if not minima:
+            raise refusals[0]
+        return min(minima, key=lambda minimum: minimum.height)
 
     def _descend_from(self, start: Array) -> Solution:
         surface = self.surface
@@ -134,6 +138,15 @@ class SquaresCurveSolver(CurveSolver):
 
     def scatter_ssq(self, solution: Solution) -> float:
         return solution.height
+
+    def _from_afar(self, start: Array) -> Solution:
+        try:
+            return self._descend_from(start)
+        except InputError:
+            checked_tangent(self.surface, start)
+            with suppress(InputError):
+                return self._descend_from(self._easier_start(start))
+            raise
 
     def _easier_start(self, start: Array) -> Array:
         """Solving for the linear parameters at every step straightens a curved valley."""
