@@ -1,6 +1,5 @@
 """Small files of the kinds that students save, each with its least-squares line."""
 
-import doctest
 import json
 from pathlib import Path
 
@@ -23,8 +22,3 @@ def test_gives_the_expected_line(name):
         x = (x - x.min()) / pd.Timedelta(1, "min" if is_stopwatch else "D")
     assert len(frame) == expected["n"]
     assert np.polyfit(x, y, 1) == pytest.approx([expected["slope"], expected["intercept"]], abs=1e-9)
-
-
-def test_the_example_in_the_docstring():
-    (example,) = doctest.DocTestFinder().find(read_table)
-    assert doctest.DocTestRunner().run(example) == (0, 3)

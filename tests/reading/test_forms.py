@@ -73,7 +73,7 @@ def test_every_line_is_accounted_for():
         (7, "blank"),
         (8, "comment"),
         (10, "more values than the table has columns"),
-        (12, "totals"),
+        (12, "summary"),
         (13, "footnote"),
     ]
     assert sum(table.dropped.values()) == 2

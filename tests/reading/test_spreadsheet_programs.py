@@ -66,7 +66,7 @@ def test_every_format_reads_alike(saved, kind):
     assert frame["yield"].tolist() == [7 * row for row in range(12)]
     assert ((frame["time"] - pd.Timestamp(0)) / pd.Timedelta(hours=1)).tolist() == [*range(0, 60, 5)]
     assert frame["day"].tolist() == DAYS
-    assert table.dropped == {"totals": 1}
+    assert table.dropped == {"summary": 1}
     assert "hidden in the sheet were read like the rest: line 7." in notes
     assert "Sheet “Far” was not read" in notes
     with pytest.raises(InputError, match="column IV and row 65,000"):
@@ -79,7 +79,7 @@ def test_its_csv(saved):
     table = read_table(saved["csv"], ReadOptions(clock="hours"))
     assert table.frame["response"].tolist() == RESPONSES
     assert table.frame["yield"].tolist() == [7 * row for row in range(12)]
-    assert table.dropped == {"totals": 1}
+    assert table.dropped == {"summary": 1}
 
 
 def test_formulas_with_no_stored_value_are_named():

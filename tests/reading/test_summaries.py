@@ -143,12 +143,12 @@ def test_look_alikes_are_kept(text):
 def test_the_total_of_a_long_table():
     rows = np.random.default_rng(1).integers(1, 100, (30_000, 2))
     text = "x,y\n" + "".join(f"{x},{y}\n" for x, y in [*rows, rows.sum(axis=0)])
-    assert read(text).left_out == [(30_002, 30_002, "totals")]
+    assert read(text).left_out == [(30_002, 30_002, "summary")]
 
 
 def test_any_row_can_be_put_in_or_left_out():
     text = "x,y\n#0,1\n1,2\n# 2,4\n3,7\n4,8,9\n5,11\n6,14\nTotal,47\n"
-    assert read(text).dropped == {"struck out": 2, "more values than the table has columns": 1, "totals": 1}
+    assert read(text).dropped == {"struck out": 2, "more values than the table has columns": 1, "summary": 1}
     table = read(text, put_in="2, 4-6", leave_out="5, 7")
     assert table.frame.to_dict("list") == {"x": [0, 1, 2, 4, 6], "y": [1, 2, 4, 8, 14]}
-    assert table.dropped == {"by hand": 2, "totals": 1}
+    assert table.dropped == {"by hand": 2, "summary": 1}

@@ -38,7 +38,7 @@ def test_a_table_among_titles_and_notes():
     pd.testing.assert_frame_equal(table.frame, expected, check_exact=True)
     assert table.lines.tolist() == [4, 5, 6, 7, 8]
     assert table.strays == {"mass (g)": [(7, "lost")]}
-    assert table.left_out == [(1, 1, "blank"), (2, 2, "title"), (9, 9, "totals")]
+    assert table.left_out == [(1, 1, "blank"), (2, 2, "title"), (9, 9, "summary")]
     assert table.assumed == ReadOptions(decimal="comma", header_row=3, sheet="Data")
 
 

@@ -75,7 +75,7 @@ def read_table(
         >>> table.frame["dose"].tolist()
         [0.5, 1.5, 2.5, 4.0]
         >>> table.assumed.decimal, table.dropped
-        ('comma', {'totals': 1})
+        ('comma', {'summary': 1})
     """
     data = source if isinstance(source, bytes) else _load(Path(source), limits)
     limits.check_bytes(len(data))

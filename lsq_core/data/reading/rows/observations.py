@@ -48,9 +48,9 @@ def keep_observations(raw: RawTable, layout: Layout, options: ReadOptions, repor
         leave_out(misfits, "comment")
 
     summaries, following, doubtful = find_summaries(raw, layout, keep)
-    leave_out(np.isin(raw.lines, summaries), "totals")
+    leave_out(np.isin(raw.lines, summaries), "summary")
     leave_out(footnotes, "footnote")
-    leave_out(np.isin(raw.lines, following), "below the totals")
+    leave_out(np.isin(raw.lines, following), "below a summary")
     leave_out(among(raw.lines, options.leave_out), BY_HAND)
     if (doubts := np.isin(raw.lines, doubtful) & keep & ~put_in).any():
         if not options.doubtful_rows:
@@ -61,7 +61,7 @@ def keep_observations(raw: RawTable, layout: Layout, options: ReadOptions, repor
                 "doubtful_rows",
                 {"data": f"Data: keep {lines}", "summary": f"A summary: leave out {lines}"},
             )
-        leave_out(doubts & (options.doubtful_rows == "summary"), "totals")
+        leave_out(doubts & (options.doubtful_rows == "summary"), "summary")
     if not keep.any():
         raise InputError("The file has no rows of data. Check the header row and the separator.")
     raw.keep(keep)
