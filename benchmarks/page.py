@@ -82,6 +82,8 @@ def _with_peers():
         for name, server, kind in (("Shiny", shiny(), SHINY), ("plain Dash", plain_dash(), PLAIN_DASH)):
             if server:
                 sites[name] = stack.enter_context(server).url, kind
+            else:
+                print(f"  {name} is not installed")
         yield sites
 
 

@@ -4,6 +4,7 @@ from typing import Any
 
 from dash import dcc, html
 from dash.development.base_component import Component
+from markupsafe import escape
 
 from lsq_ui.config import Config
 from lsq_ui.page.components import Canvases, Markup, attributes
@@ -130,6 +131,14 @@ def _dialog(name: str, title: str, *parts: Any) -> Component:
     return html.Dialog([heading, *parts], id=f"{name}-dialog", **attributes(aria_labelledby=f"{name}-title"))
 
 
+def _keys_table() -> Component:
+    """As one component, because Dash visits every component at each change of any."""
+    rows = (
+        f'<tr><th scope="row">{escape(key)}</th><td>{escape(use)}</td></tr>' for key, use in _KEYS.items()
+    )
+    return Markup(id="keys-table", html=f"<table>{''.join(rows)}</table>")
+
+
 def _dialogs(tours: Tours, config: Config) -> list[Component]:
     tour_buttons = [
         html.Button(
@@ -161,7 +170,6 @@ def _dialogs(tours: Tours, config: Config) -> list[Component]:
     )
     waiting = html.P(id="share-waiting", role="status")
     exports = [html.Button(label, **attributes(data_export=name)) for name, label in _EXPORTS.items()]
-    keys = [html.Tr([html.Th(key, scope="row"), html.Td(effect)]) for key, effect in _KEYS.items()]
     return [
         _dialog("tours", "Guided tours", html.Div(tour_buttons, className="choices")),
         _dialog("share", "Share this scene", waiting, consent, granted, link, dcc.Store(id="share-address")),
@@ -171,7 +179,7 @@ def _dialogs(tours: Tours, config: Config) -> list[Component]:
             html.Div(exports, className="choices"),
             html.P(id="export-note", role="status"),
         ),
-        _dialog("keys", "Keys", html.Table(html.Tbody(keys)), _command("", "letters", id="letters")),
+        _dialog("keys", "Keys", _keys_table(), _command("", "letters", id="letters")),
         _dialog("file", "This file needs your help", html.Div(id="file-trouble")),
     ]
 

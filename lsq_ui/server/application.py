@@ -91,6 +91,7 @@ def _head(prefix: str, assets: str) -> str:
             for path in sorted(serving.ASSETS.rglob(pattern))
         ]
 
+    modules = [address for address in addresses("*.js") if not address.endswith("/reply.js")]  # only types
     facts = {
         "root": prefix,
         "plotly": serving.PLOTLY_ADDRESS,
@@ -103,7 +104,7 @@ def _head(prefix: str, assets: str) -> str:
             f'<meta name="lsq" {data}>',
             *(f'<link rel="icon" href="{address}">' for address in addresses("icon.svg")),
             *(f'<link rel="stylesheet" href="{address}">' for address in addresses("*.css")),
-            *(f'<link rel="modulepreload" href="{address}">' for address in addresses("*.js")),
+            *(f'<link rel="modulepreload" href="{address}">' for address in modules),
             *(f'<script type="module" src="{address}"></script>' for address in addresses("main.js")),
         ]
     )
