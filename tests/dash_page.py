@@ -41,18 +41,14 @@ class DashPage:
         return [each for each in everything if isinstance(each["id"], dict) and each["id"]["type"] == kind]
 
     def request(self, fired_id, prop, value, question=None):
-        given = {(stringify_id(fired_id), prop): value, ("question", "data"): question}
+        def value_of(props, name):
+            if (props["id"], name) == (fired_id, prop):
+                return value
+            return question if props["id"] == "question" else props.get(name)
 
         def slots(dependency):
-            name = dependency["property"]
-            found = [
-                {
-                    "id": each["id"],
-                    "property": name,
-                    "value": given.get((stringify_id(each["id"]), name), each.get(name)),
-                }
-                for each in self.matching(dependency["id"])
-            ]
+            name, matches = dependency["property"], self.matching(dependency["id"])
+            found = [{"id": each["id"], "property": name, "value": value_of(each, name)} for each in matches]
             return found if dependency["id"].startswith("{") else found[0]
 
         outputs = [each.split(".") for each in self.callback["output"].strip(".").split("...")]
@@ -67,6 +63,7 @@ class DashPage:
     def fire(self, fired_id, prop, value, question=None):
         """Returns the reply, or None if the question needs patience."""
         self.outputs = self._post(PATH, self.request(fired_id, prop, value, question))["response"]
+        self.matching("canvases")[0]["checksums"] = self.outputs["canvases"].get("checksums")
         for name, props in self.outputs.items():
             children = props.get("children")
             if isinstance(children, dict):  # a Patch, which only ever extends

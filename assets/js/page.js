@@ -81,6 +81,8 @@ export const stepButtons = () =>
   /** @type {HTMLElement[]} */ ([...document.querySelectorAll("nav [data-step]")]);
 
 unanswered.watch(() => {
+  // Plotly's thousands of elements would slow each frame between a click and its picture.
+  if (!isSettled()) for (const plot of plots.values()) if (!plot.figure.extras.solid) plot.cover();
   for (const button of stepButtons())
     button.ariaCurrent = button.dataset.step === headedStep() ? "step" : null;
 });
@@ -102,7 +104,7 @@ function holdLayout(moving) {
 
 /** @param {Reply} reply */
 function showMarkup(reply) {
-  setHtml(byId("result"), reply.result, reply.step === "guess");
+  setHtml(byId("result"), reply.result, reply.step === "guess"); // its gesture writes there too
   setHtml(byId("notice"), reply.notice);
   for (const [name, { tabs, html }] of Object.entries(reply.areas)) {
     setHtml(byId(`${name}-tabs`), tabs);
@@ -133,11 +135,12 @@ export function showFrame(reply) {
 export function showReply(reply, edited) {
   current = reply;
   leaveCloud();
+  // Dash sends only what differs from its last reply, and does not know what a drag has written since.
+  if (holds.has("motion") || reply.step === "guess") showMarkup(reply);
   holdLayout(false);
   Object.assign(byId("page").dataset, { step: reply.step, layout: reply.tall ? "tall" : "pair" });
   byId("step-title").textContent = reply.title;
   document.title = `${reply.title} · ${find("h1")?.textContent}`;
-  if (reply.step === "guess") setHtml(byId("result"), reply.result, true); // its gesture has written there
   showPlots(reply, false);
   // A tour asks before the race is run.
   if (!edited.length && reply.replay?.player === "runs" && find(".tour")) rewind();
@@ -150,7 +153,5 @@ export function showReply(reply, edited) {
 
 /** Goes back to the last reply, from wherever an undone drag has left the plots. */
 export function showAgain() {
-  if (!current) return;
-  showMarkup(current);
-  showReply(current, []);
+  if (current) showReply(current, []);
 }

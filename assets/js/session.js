@@ -210,7 +210,7 @@ async function workPatiently() {
   leaveRoute();
   if (!outcome) failed(askAgain);
   else if (outcome.refused) drop(outcome.refused);
-  else for (const [id, props] of Object.entries(outcome.props)) setProps(id, props);
+  else for (const [id, props] of outcome.props) setProps(id, props);
 }
 
 /**

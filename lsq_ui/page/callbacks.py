@@ -45,12 +45,16 @@ def add_callbacks(app: Dash, resources: Resources, tours: Tours, pacer: Pacer) -
             "button_edits": State(button_id(ALL, ALL), "data-edits"),
             "standing": State("question", "data"),
             "graphs": State(slot_id(ALL), "name"),
+            "shown": State("canvases", "checksums"),
         },
         prevent_initial_call=True,  # dcc.Location's first report opens the page
     )
-    def show_scene(address: Any, standing: Any, graphs: list[str], **_fired: Any) -> dict[str, Any]:
+    def show_scene(
+        address: Any, standing: Any, graphs: list[str], shown: Any, **_fired: Any
+    ) -> dict[str, Any]:
         question = _question(Question.model_validate(standing or {}), str(address or ""), _fired_edits())
-        return outputs_for(question, answer_quickly(question, resources, tours, pacer), graphs)
+        reply = answer_quickly(question, resources, tours, pacer)
+        return outputs_for(question, reply, graphs, shown if isinstance(shown, dict) else {})
 
     # Margins and ticks depend on the plot's size and font, so the browser translates the description.
     app.clientside_callback(

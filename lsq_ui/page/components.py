@@ -66,6 +66,7 @@ class Canvases(_OwnComponent):
 
     id: str
     answer: dict[str, Any]
+    checksums: dict[str, int]  # of the other outputs on screen
 
 
 class GraphSlot(_OwnComponent):

@@ -1,6 +1,7 @@
 """Which part of a reply goes to which component."""
 
-from collections.abc import Collection
+import zlib
+from collections.abc import Collection, Mapping
 from functools import lru_cache
 from typing import Any
 
@@ -15,16 +16,17 @@ from lsq_ui.page.reply_types import Answer, Reply
 from lsq_ui.views.controls import Control
 from lsq_ui.views.question import Question
 
-_PROPERTIES = {
-    "graphs": "children",
-    "result": "html",
-    "notice": "html",
-    "credit": "html",
-    **{f"{area}-{part}": "html" for area in AREAS for part in ("tabs", "panel")},
-    **{f"{section}-controls": "children" for section in SECTIONS},
-    "canvases": "answer",
+OUTPUTS = {
+    "graphs": Output("graphs", "children"),
+    "result": Output("result", "html"),
+    "notice": Output("notice", "html"),
+    "credit": Output("credit", "html"),
+    **{f"{area}-tabs": Output(f"{area}-tabs", "html") for area in AREAS},
+    **{f"{area}-panel": Output(f"{area}-panel", "html") for area in AREAS},
+    **{f"{section}-controls": Output(f"{section}-controls", "children") for section in SECTIONS},
+    "checksums": Output("canvases", "checksums"),
+    "canvases": Output("canvases", "answer"),
 }
-OUTPUTS = {name: Output(name, prop) for name, prop in _PROPERTIES.items()}
 
 
 def to_json(content: Any) -> bytes:
@@ -42,24 +44,30 @@ def _encoded(content: Any) -> orjson.Fragment:
     return orjson.Fragment(to_json(content))
 
 
-def outputs_for(question: Question, reply: Reply | None, graphs: Collection[str] = ()) -> dict[str, Any]:
-    """A value for each of `OUTPUTS`. `graphs` names those that the page already has."""
+def outputs_for(
+    question: Question, reply: Reply | None, graphs: Collection[str] = (), shown: Mapping[str, int] = {}
+) -> dict[str, Any]:
+    """A value for each of `OUTPUTS`. The page already has these `graphs`, and parts with these checksums."""
     values = dict.fromkeys(OUTPUTS, no_update)
     if reply:
-        values |= _markup(reply) | _sidebar(question, reply) | {"graphs": _graphs(reply, graphs)}
+        parts = {name: to_json(part) for name, part in (_markup(reply) | _sidebar(question, reply)).items()}
+        checksums = {name: zlib.crc32(part) for name, part in parts.items()}
+        # Dash would render an unchanged part again, and the plots would wait for that.
+        values |= {name: orjson.Fragment(parts[name]) for name in parts if checksums[name] != shown.get(name)}
+        values |= {"checksums": checksums, "graphs": _graphs(reply, graphs)}
         reply = reply.copy()
         del reply["controls"], reply["credit"]
     answer = Answer(number=question.number, edited=[name for name, _ in question.edits], reply=reply)
     return values | {"canvases": _encoded(answer)}
 
 
-def props_for(question: Question, reply: Reply) -> dict[str, dict[str, Any]]:
+def props_for(question: Question, reply: Reply) -> list[tuple[Any, dict[str, Any]]]:
     """The same as arguments to `set_props`, for an answer that comes by the route for long work."""
-    return {
-        name: {_PROPERTIES[name]: value}
+    return [
+        (OUTPUTS[name].component_id, {OUTPUTS[name].component_property: value})
         for name, value in outputs_for(question, reply).items()
         if value is not no_update
-    }
+    ]
 
 
 def _markup(reply: Reply) -> dict[str, Any]:

@@ -63,6 +63,12 @@ def test_a_refused_entry_stays_in_its_box(page):
     assert (noise["shown"], noise["refused"], noise["problem"]) == (["20"], ["lots"], "Type a number.")
 
 
+def test_only_the_parts_that_change_are_sent(page):
+    page.fire(boxes_id("slope"), "value", ["12"])
+    assert {"result", "data-controls"} <= page.outputs.keys()
+    assert not {"credit", "model-controls", "graphs"} & page.outputs.keys()
+
+
 def test_each_plot_gets_one_graph(page):
     def graphs():
         return [props["id"]["name"] for props in page.matching('{"type": "graph"}')]

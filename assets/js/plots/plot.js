@@ -161,11 +161,17 @@ export class Plot {
       traces = this.traces(this.geometry);
     }
     paint(this.canvas, this.figure, traces, this.geometry);
-    this.revision = ++revisions;
-    this.element.classList.toggle("settled", false);
-    holderOf(this.figure.id).classList.toggle("covered", true);
+    this.cover();
     this.isPainted = true;
     settleSoon();
+  }
+
+  /** Shows the canvas in place of Plotly, until the next `draw` has settled. */
+  cover() {
+    this.revision = ++revisions;
+    this.isPainted = false;
+    this.element.classList.toggle("settled", false);
+    holderOf(this.figure.id).classList.toggle("covered", true);
   }
 
   described(geometry = this.geometry) {
