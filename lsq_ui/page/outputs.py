@@ -48,7 +48,7 @@ def outputs_for(
     question: Question, reply: Reply | None, graphs: Collection[str] = (), shown: Mapping[str, int] = {}
 ) -> dict[str, Any]:
     """A value for each of `OUTPUTS`. The page already has these `graphs`, and parts with these checksums."""
-    values = dict.fromkeys(OUTPUTS, no_update)
+    values: dict[str, Any] = dict.fromkeys(OUTPUTS, no_update)
     if reply:
         parts = {name: to_json(part) for name, part in (_markup(reply) | _sidebar(question, reply)).items()}
         checksums = {name: zlib.crc32(part) for name, part in parts.items()}
