@@ -17,7 +17,8 @@ lint: .venv/.development node_modules/.package-lock.json
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
-	.ci/lint-scripts
+	node_modules/.bin/biome check --error-on-warnings assets/js
+	node_modules/.bin/tsc
 
 bench: .venv/.development
 	$(BIN)/python -m benchmarks $(ARGS)

@@ -10,6 +10,8 @@ import pandas as pd
 from cachetools import TTLCache
 
 from lsq_core import InputError
+from lsq_core.models.formula.tree import Tree
+from lsq_ui.scene.settings import Scene
 
 T = TypeVar("T")
 _BUDGET_BYTES = 220_000_000
@@ -18,6 +20,7 @@ _WORTH_KEEPING_SECONDS = 0.002
 _RESULTS_PER_OWNER = 12
 _BYTES_PER_CELL = 10
 _MOST_PARTS_COUNTED = 100
+_PLAIN = (str, float, int, type(None), Scene, Tree)  # they hold no array
 _SMALLEST_BYTES = 500_000  # also bounds the number of entries
 
 
@@ -25,7 +28,7 @@ def bytes_held(thing: Any, seen: set[int]) -> int:
     """The size of the arrays and tables that can be reached from `thing`."""
     if isinstance(thing, np.ndarray) and isinstance(thing.base, np.ndarray):
         thing = thing.base
-    if id(thing) in seen or isinstance(thing, str | float | int):
+    if id(thing) in seen:
         return 0
     seen.add(id(thing))
     if isinstance(thing, np.ndarray):
@@ -36,11 +39,9 @@ def bytes_held(thing: Any, seen: set[int]) -> int:
         thing = list(thing.values())
     elif type(thing).__module__.startswith("lsq_"):
         thing = list(getattr(thing, "__dict__", {}).values())
-    return (
-        sum(bytes_held(part, seen) for part in thing[:_MOST_PARTS_COUNTED])
-        if isinstance(thing, list | tuple)
-        else 0
-    )
+    if not isinstance(thing, list | tuple):
+        return 0
+    return sum(bytes_held(part, seen) for part in thing[:_MOST_PARTS_COUNTED] if not isinstance(part, _PLAIN))
 
 
 class Memory:

@@ -9,11 +9,16 @@ from lsq_ui.study.finder import FileKeys, StudyFinder
 from lsq_ui.study.resources import Resources
 from lsq_ui.views.context import Context
 
+_NARROWEST, _SMALLEST, _LARGEST = 1e-14, 1e-250, 1e140  # what floating point can still divide into ticks
 MOST_EDITS = 500  # they pile up while the server is away
 Key = Annotated[str, Field(max_length=100)]
 Texts = Annotated[list[Annotated[str, Field(max_length=5_000)]], Field(max_length=100)]
 Edit = tuple[Key, Texts]  # a setting or an action, and its value
 Window = Annotated[list[tuple[FiniteFloat, FiniteFloat]], Field(max_length=2)]
+
+
+def _can_be_drawn(low: float, high: float) -> bool:
+    return high - low > _NARROWEST * abs(low) + _SMALLEST and max(-low, high) < _LARGEST
 
 
 class Question(BaseModel):
@@ -33,7 +38,7 @@ class Question(BaseModel):
         self.frames = {
             name: window
             for name, window in self.frames.items()
-            if all(1e-14 * abs(low) + 1e-250 < high - low and max(-low, high) < 1e140 for low, high in window)
+            if all(_can_be_drawn(*span) for span in window)
         }
         return self
 
