@@ -57,5 +57,5 @@ def report(context: Context, question: ReportQuestion) -> list[bytes]:
         "sections": reported.sections,
     }
     is_shared = bool(_CARRIES_FILE.search(question.address))
-    label = MODELS[scene.model].label if scene.model != "formula" else "Typed formula"
+    label = MODELS[scene.model].name or MODELS[scene.model].label
     return [render("export/report.html", "report", context, label, question, is_shared, parts).encode()]

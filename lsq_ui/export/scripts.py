@@ -103,7 +103,6 @@ def script(context: Context, language: str) -> bytes:
         grid=search,
         method=_method(context),
         start=start(context),
-        height="ssq" if problem.loss.sums_squares else "loss",
         level=round(scene.level / 100, 12),
         profiles=profiles,
         descends=fits_by_hand or profiles or (search.others == "refit" and not search.by_bowl),

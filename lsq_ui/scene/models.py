@@ -26,6 +26,7 @@ class ModelEntry:
     build: Callable[[ModelSettings], Model]
     settings: tuple[str, ...] = ()  # those that shape it, and so get a control
     folded: tuple[str, ...] = ()  # those whose control is under "More"
+    name: str = ""  # in a report, where the label is an invitation
 
 
 def _curve(name: str) -> ModelEntry:
@@ -38,5 +39,7 @@ MODELS = {
         "Polynomial", lambda scene: Polynomial(scene.degree, not scene.origin), ("degree", "origin")
     ),
     **{name: _curve(name) for name in CURVES},
-    "formula": ModelEntry("Type a formula…", lambda scene: Formula(scene.formula), ("formula", "initial")),
+    "formula": ModelEntry(
+        "Type a formula…", lambda scene: Formula(scene.formula), ("formula", "initial"), name="Typed formula"
+    ),
 }
