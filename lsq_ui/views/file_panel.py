@@ -1,7 +1,7 @@
 """The panel that shows an uploaded file and how it was read."""
 
 import lsq_core as lsq
-from lsq_core.data.reading import CHOICES
+from lsq_core.data.reading import CHOICES, error_columns
 from lsq_ui.study.preview import preview
 from lsq_ui.text.markup import render
 from lsq_ui.views.context import Context
@@ -15,4 +15,16 @@ def file_preview(context: Context) -> str:
     except lsq.InputError:
         dropped = {}
     is_own = not context.finder.keys.shared
-    return render("file.html", "preview", study.source, preview(study.source), dropped, CHOICES, is_own)
+    cells = preview(study.source)
+    return render(
+        "file.html", "preview", study.source, cells, dropped, CHOICES, is_own, _unused_bars(context)
+    )
+
+
+def _unused_bars(context: Context) -> tuple[str, str] | None:
+    """y's error bars and the first row that lacks one, if the fit goes without them."""
+    scene, source = context.scene, context.study.source
+    if scene.weight or not (bars := error_columns(source.frame).get(scene.y)):
+        return None
+    lacking = (source.frame[scene.y].notna() & ~(source.frame[bars] > 0)).to_numpy()
+    return (bars, source.row_name(int(lacking.argmax()))) if lacking.any() else None

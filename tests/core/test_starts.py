@@ -109,3 +109,10 @@ def test_a_step_too_sharp_to_measure_is_refused_and_not_replaced_by_a_worse_basi
     y[40:42] = [-0.3, 1.92]  # beyond both levels, so that any sharper step fits better
     with pytest.raises(lsq.InputError):
         lsq.fit(problem_of("a*tanh((x-m)/s) + b*x + c", x, y))
+
+
+@pytest.mark.parametrize("model", ["power", "a*x^b + c"])
+def test_a_steep_power_of_calendar_years_is_refused_for_its_true_reason(model):
+    years = np.arange(1950.0, 2021, 5)
+    with pytest.raises(lsq.InputError, match="far from 0"):
+        lsq.fit(problem_of(model, years, 5000 * 1.03 ** (years - 1950)))

@@ -29,3 +29,9 @@ def test_a_picture_is_offered_no_reading_options(tab):
     trouble = tab.send(PNG, "plot.png").json["trouble"]
     assert "not a table" in trouble
     assert "ncoding" not in trouble
+
+
+def test_error_bars_that_a_row_lacks_are_said_to_be_unused(tab):
+    tab.upload("x,y\n1,2 ± 0.1\n2,4\n3,7 ± 0.2\n4,8 ± 0.1\n")
+    assert "does not use the error bars in “y ±”: line 3 has none" in tab.text
+    assert "does not use" not in tab.edit(weight="y ±").text

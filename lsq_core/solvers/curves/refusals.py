@@ -11,6 +11,7 @@ from lsq_core.solvers.curves.gauss_newton import Tangent, tangent_at
 from lsq_core.solvers.solver import SINGULAR
 from lsq_core.solvers.surface import Surface
 
+_EXTREME = 1e120  # a parameter whose slope can hardly be squared
 _RUN_OFF = 1e6  # times its start
 _INVOLVED = 1e-4  # a parameter's share in a direction that leaves the curve as it is
 _NUDGE = 1e6  # roundings: a change in the curve that is tiny, but well above them
@@ -50,6 +51,13 @@ def covariance_factor(surface: Surface, end: Tangent, start: Tangent) -> Array:
 
 
 def not_converged(surface: Surface, values: Array) -> InputError:
+    sizes = np.abs(values)
+    is_extreme = (sizes > _EXTREME) | ((sizes > 0) & (sizes < 1 / _EXTREME))
+    if is_extreme.any() and any(np.abs(x).min() > np.ptp(x) for x in surface.x):
+        return InputError(
+            f"The search ended at {surface.parameters.listed(values)}, at the limit of floating point. "
+            "That happens when x is far from 0. Measure x from near its first value, such as years since then."
+        )
     return InputError(
         f"The fit did not converge: the search ended at {surface.parameters.listed(values)} without finding "
         "a bottom. A parameter may be running off to infinity, or to where the model is undefined. "
