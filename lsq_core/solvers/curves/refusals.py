@@ -56,7 +56,7 @@ def not_converged(surface: Surface, values: Array) -> InputError:
     if is_extreme.any() and any(np.abs(x).min() > np.ptp(x) for x in surface.x):
         return InputError(
             f"The search ended at {surface.parameters.listed(values)}, at the limit of floating point. "
-            "That happens when x is far from 0. Measure x from near its first value, such as years since then."
+            "That happens when x is far from 0. Measure x from near its first value, as in years since then."
         )
     return InputError(
         f"The fit did not converge: the search ended at {surface.parameters.listed(values)} without finding "
