@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 
 import lsq_core as lsq
-from benchmarks.starts import FAMILIES, trial
+from benchmarks.starts import FAMILIES, make_problem, trial
 
 CASES = json.loads((Path(__file__).parent.parent / "reference" / "curves.json").read_text())
 
@@ -116,3 +116,9 @@ def test_a_steep_power_of_calendar_years_is_refused_for_its_true_reason(model):
     years = np.arange(1950.0, 2021, 5)
     with pytest.raises(lsq.InputError, match="far from 0"):
         lsq.fit(problem_of(model, years, 5000 * 1.03 ** (years - 1950)))
+
+
+@pytest.mark.parametrize(("name", "seed"), [("resonance", 539), ("Arrhenius", 2176)])
+def test_an_outlier_does_not_lure_a_robust_fit_from_its_typed_start(name, seed):
+    problem, truth = make_problem(FAMILIES[name], seed)
+    assert lsq.fit(problem, truth).values[-1] == pytest.approx(truth[-1], rel=0.2)

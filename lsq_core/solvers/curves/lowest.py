@@ -38,9 +38,9 @@ def lowest_minimum(surface: Surface, starts: Starts, descend_from: Callable[[Arr
     for start, height in zip(others.values, others.heights, strict=True):
         if height > ceiling:
             break
-        if _misfit(surface, start) <= (1 + _BY_CHANCE / (surface.n - surface.p) ** 0.5) * _misfit(
-            surface, first
-        ):
+        if typical_misfit(surface, start) <= (
+            1 + _BY_CHANCE / (surface.n - surface.p) ** 0.5
+        ) * typical_misfit(surface, first):
             with suppress(InputError):
                 minima.append(_determined_minimum(surface, start, descend_from))
                 ceiling = min(ceiling, height * _CONTENDING)
@@ -76,7 +76,7 @@ def _has_outliers(surface: Surface, minimum: Solution) -> bool:
     return bool(np.abs(residuals).max() > 2 * usual_reach(residuals))
 
 
-def _misfit(surface: Surface, values: Array) -> float:
+def typical_misfit(surface: Surface, values: Array) -> float:
     """The mean size of a residual, without the worst tenth."""
     sizes = np.sort(np.abs(surface.residuals(values)))
     return float(sizes[: -max(surface.n // 10, 1)].mean())

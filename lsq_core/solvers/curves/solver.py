@@ -15,7 +15,7 @@ from lsq_core.models.losses import Squares
 from lsq_core.models.losses.normal_equations import squares_step
 from lsq_core.models.parameters import Start
 from lsq_core.solvers.curves.gauss_newton import Tangent, gauss_newton, tangent_at
-from lsq_core.solvers.curves.lowest import lowest_minimum
+from lsq_core.solvers.curves.lowest import lowest_minimum, typical_misfit
 from lsq_core.solvers.curves.refusals import checked_tangent, covariance_factor, not_converged
 from lsq_core.solvers.descent import Descent, descend
 from lsq_core.solvers.solver import SINGULAR, Resampled, Resampler, Solution, Solver
@@ -72,7 +72,10 @@ class CurveSolver(Solver):
                 refusals.append(refusal)
         if not minima:
             raise refusals[0]
-        return min(minima, key=lambda minimum: minimum.height)
+        # An outlier can lure the squares into another basin, where the typical row fits worse.
+        direct = typical_misfit(self.surface, minima[0].values)
+        local = [each for each in minima if typical_misfit(self.surface, each.values) <= direct]
+        return min(local, key=lambda minimum: minimum.height)
 
     def _descend_from(self, start: Array) -> Solution:
         surface = self.surface
