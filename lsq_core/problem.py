@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 
 from lsq_core.common import Array, lazy
 from lsq_core.data.columns import LARGEST_VALUE, Column, Data, read_column, read_numbers
+from lsq_core.data.uncertainty import read_uncertainty
 from lsq_core.errors import InputError
 from lsq_core.models.bound import Model
 from lsq_core.models.linear import Line
@@ -31,9 +32,10 @@ class Problem(Surface):
         y: The column to predict.
         model: A `Line` (the default), `Polynomial` or `Formula`, or one of `CURVES`.
         weights: A column of relative weights, as in R's `lm`.
-        errors: A column of known standard deviations of y, in place of `weights`. Standard errors then
-            follow from their size, not from the scatter.
-        loss: `Squares` (the default), `Absolute` or `Huber`.
+        errors: Known standard deviations of y, in place of `weights`: a column, or one number for every row.
+            Standard errors then follow from their size, not from the scatter.
+        loss: `Squares` (the default), `Absolute`, `Huber`, or `Poisson` for counts.
+        x_errors: Known standard deviations of x, given likewise. The fit is then by orthogonal distance.
 
     Example:
         >>> import lsq_core as lsq
@@ -49,8 +51,10 @@ class Problem(Surface):
         y: str = "y",
         model: Model | None = None,
         weights: str | None = None,
-        errors: str | None = None,
+        errors: str | float | None = None,
         loss: Loss | None = None,
+        *,
+        x_errors: str | float | None = None,
     ) -> None:
         model, loss = model or Line(), loss or Squares()
         if not isinstance(model, Model) or not isinstance(loss, Loss):
@@ -62,13 +66,12 @@ class Problem(Surface):
             raise InputError("Choose at least one predictor.")
         predictors = [read_column(data, name) for name in names]
         response = read_numbers(data, y, "y")
-        row_weights = _row_weights(data, weights, errors)
+        uncertainty = read_uncertainty(data, len(response.values), weights, errors, x_errors)
 
         usable = np.isfinite(response.values)
         for column in predictors:
             usable &= np.isfinite(column.values)
-        if row_weights is not None:
-            usable &= row_weights > 0
+        usable &= uncertainty.usable
         self.rows = np.flatnonzero(usable)  # positions in `data`
         self.dropped = len(usable) - len(self.rows)
         if len(self.rows) < 2:
@@ -81,9 +84,7 @@ class Problem(Surface):
             for column in (*predictors, response)
         ]
         _refuse_extremes([*predictors, self.response])
-        self.errors_known = errors is not None
-        kept_weights = None if row_weights is None else row_weights[self.rows]
-        super().__init__(predictors, self.response.values, kept_weights, model, loss)
+        super().__init__(predictors, self.response.values, model, loss, uncertainty.take(self.rows))
         if self.n <= self.p:
             raise InputError(
                 f"Too few rows: {self.n} usable, and {self.p} parameters need at least {self.p + 1}. "
@@ -105,28 +106,6 @@ class Problem(Surface):
     def ssq(self, values: ArrayLike) -> Array:
         """The surface's height for parameters of shape (p,) or (sets, p); NaN or inf where undefined."""
         return self.solver.heights(np.asarray(values, dtype=float))
-
-
-def _row_weights(data: Data, weights: str | None, errors: str | None) -> Array | None:
-    if weights is not None and errors is not None:
-        raise InputError("Give relative weights or known errors, not both.")
-    if weights is not None:
-        column = read_numbers(data, weights, "weights")
-        if ((column.values < 0) | (column.values > LARGEST_VALUE)).any():
-            raise InputError(
-                f"“{column.name}” holds a negative or infinite weight. Correct it or choose another column."
-            )
-        return column.values
-    if errors is not None:
-        column = read_numbers(data, errors, "error bars")
-        if (column.values <= LARGEST_VALUE**-0.5).any():
-            raise InputError(
-                f"“{column.name}” holds an error bar of zero or less, "
-                "which would give its row infinite weight. "
-                "Correct it or choose another column."
-            )
-        return column.values**-2.0
-    return None
 
 
 def _refuse_extremes(columns: list[Column]) -> None:

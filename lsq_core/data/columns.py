@@ -1,5 +1,6 @@
 """Turns a table's columns into numbers: dates become elapsed time, categories become codes."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cache
@@ -19,6 +20,13 @@ TIME_UNITS = {"seconds": 1, "minutes": 60, "hours": 3_600, "days": 86_400, "year
 SUITED = "suited"  # in place of a unit: the longest of which the column spans three
 _CLOCK_ZERO = pd.Timestamp(0)  # the reader puts times with no date on this day
 _LONGEST_CLOCK = pd.Timedelta(days=100)
+_WITH_UNIT = re.compile(r"(.*\S)\s+(?:\((.+)\)|\[(.+)\])")
+
+
+def split_unit(name: str) -> tuple[str, str]:
+    """A column's unit is part of its name: “T (s)” and “T [s]” are T, in s."""
+    match = _WITH_UNIT.fullmatch(name)
+    return (match[1], match[2] or match[3]) if match else (name, "")
 
 
 @dataclass(frozen=True)

@@ -9,6 +9,7 @@ import numpy as np
 from lsq_core.checkpoints import checkpoint
 from lsq_core.common import EPSILON, Array, lazy
 from lsq_core.data.columns import Column
+from lsq_core.data.uncertainty import Uncertainty
 from lsq_core.models.bound import Model
 from lsq_core.models.losses import Loss
 from lsq_core.models.parameters import Parameters
@@ -20,12 +21,12 @@ class Surface:
     """Methods take `values` of shape (p,) or (sets, p). A surface never changes: `with_…` makes another."""
 
     def __init__(
-        self, predictors: Sequence[Column], y: Array, weights: Array | None, model: Model, loss: Loss
+        self, predictors: Sequence[Column], y: Array, model: Model, loss: Loss, uncertainty: Uncertainty
     ) -> None:
-        self.predictors, self.y, self.weights = predictors, y, weights
+        self.predictors, self.y, self.uncertainty = predictors, y, uncertainty
         self.x = tuple(column.values for column in predictors)
         self.model, self.loss = model, loss
-        self.bound = model.bind(predictors, y, weights)
+        self.bound = model.bind(predictors, y, self.weights)
         self.parameters = Parameters(self.bound.names)
 
     @property
@@ -40,6 +41,14 @@ class Surface:
     def names(self) -> tuple[str, ...]:
         return self.parameters.names
 
+    @property
+    def weights(self) -> Array | None:
+        return self.uncertainty.weights
+
+    @property
+    def errors_known(self) -> bool:
+        return self.uncertainty.is_known
+
     def with_loss(self, loss: Loss) -> Self:
         return self._with(loss=loss)
 
@@ -50,8 +59,8 @@ class Surface:
         return self._with(y=y, bound=self.model.bind(self.predictors, y, self.weights))
 
     def with_rows(self, rows: np.ndarray | slice) -> Self:
-        weights = None if self.weights is None else self.weights[rows]
-        return self._with(x=tuple(column[rows] for column in self.x), y=self.y[rows], weights=weights)
+        x = tuple(column[rows] for column in self.x)
+        return self._with(x=x, y=self.y[rows], uncertainty=self.uncertainty.take(rows))
 
     def _with(self, **parts: object) -> Self:
         other = copy.copy(self)

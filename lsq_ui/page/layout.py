@@ -9,7 +9,7 @@ from markupsafe import escape
 from lsq_ui.config import Config
 from lsq_ui.page.components import Canvases, Markup, attributes
 from lsq_ui.page.widgets import button_id
-from lsq_ui.scene.settings import STEP_LABELS
+from lsq_ui.scene.settings.general import STEP_LABELS
 from lsq_ui.scene.tours import Tours
 from lsq_ui.text.markup import edits_json
 

@@ -8,7 +8,8 @@ from lsq_core.checkpoints import checkpoint
 from lsq_ui.pacing import Pacer, TooSlow
 from lsq_ui.page.reply_types import AreaReply, Reply
 from lsq_ui.scene.links import write_link
-from lsq_ui.scene.settings import STEP_LABELS, Disturbance
+from lsq_ui.scene.settings.declaring import Disturbance
+from lsq_ui.scene.settings.general import STEP_LABELS
 from lsq_ui.scene.tours import Tours
 from lsq_ui.study.resources import Resources
 from lsq_ui.text.markup import render

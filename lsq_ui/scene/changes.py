@@ -4,7 +4,8 @@ from dataclasses import replace
 from typing import Any
 
 from lsq_core.curves import CURVES
-from lsq_ui.scene.settings import OPENING, SETTINGS, Disturbance, Scene, lapsing_defaults
+from lsq_ui.scene.settings import OPENING, SETTINGS, Scene, lapsing_defaults
+from lsq_ui.scene.settings.declaring import Disturbance
 
 _SIMULATION = ("true_values", "x_range", "noise")
 # After these a row is another row, or stands on other axes.

@@ -151,6 +151,38 @@ class Several:
 
 
 @dataclass(frozen=True)
+class NamedNumbers:
+    """A link repeats the setting's name for each `name=number`."""
+
+    most: int
+
+    def parse(self, texts: list[str]) -> tuple[tuple[str, float], ...]:
+        entries = [text.rpartition("=") for text in Several(Text(), self.most).parse(texts)]
+        if not all(name for name, _, _ in entries):
+            raise InputError("Write each as name=number.")
+        return tuple({name: Number().parse([number]) or 0.0 for name, _, number in entries}.items())
+
+    def texts(self, value: tuple[tuple[str, float], ...]) -> list[str]:
+        return [f"{name}={number_text(number)}" for name, number in value] or [""]
+
+
+@dataclass(frozen=True)
+class NamedTexts:
+    """A link repeats the setting for each name and again for its text, since both may hold anything."""
+
+    most: int
+
+    def parse(self, texts: list[str]) -> tuple[tuple[str, str], ...]:
+        texts = [] if texts == [""] else [Text().parse([text]) for text in texts]
+        if len(texts) % 2 or len(texts) > 2 * self.most:
+            raise InputError(f"Give up to {self.most} names, each followed by its value.")
+        return tuple({name: text for name, text in zip(texts[::2], texts[1::2], strict=True) if text}.items())
+
+    def texts(self, value: tuple[tuple[str, str], ...]) -> list[str]:
+        return [text for pair in value for text in pair] or [""]
+
+
+@dataclass(frozen=True)
 class PointEdits:
     """`row:x:y` moves or adds a point and a bare `row` removes it, oldest first. Rows count from 0."""
 

@@ -18,7 +18,8 @@ from lsq_ui.pacing import Pacer
 from lsq_ui.page.callbacks import add_callbacks
 from lsq_ui.page.layout import TITLE, build_layout
 from lsq_ui.page.reply import answer
-from lsq_ui.scene.settings import SETTINGS, STEP_LABELS
+from lsq_ui.scene.settings import SETTINGS
+from lsq_ui.scene.settings.general import STEP_LABELS
 from lsq_ui.scene.tours import Tours
 from lsq_ui.server import serving
 from lsq_ui.server.export_routes import export_routes

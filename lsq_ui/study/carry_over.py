@@ -7,7 +7,8 @@ import numpy as np
 import pandas as pd
 
 from lsq_ui.scene.links import read_link, write_link
-from lsq_ui.scene.settings import FITTED, UPLOAD, Scene, lapsing_defaults
+from lsq_ui.scene.settings import FITTED, Scene, lapsing_defaults
+from lsq_ui.scene.settings.general import UPLOAD
 from lsq_ui.scene.source import Source
 from lsq_ui.uploads.keys import Tag
 

@@ -8,7 +8,8 @@ from cachetools import LRUCache
 
 from lsq_core import InputError
 from lsq_ui.scene.examples import EXAMPLES
-from lsq_ui.scene.settings import FITTED, UPLOAD, Scene
+from lsq_ui.scene.settings import FITTED, Scene
+from lsq_ui.scene.settings.general import UPLOAD
 from lsq_ui.scene.source import Source
 from lsq_ui.study.resources import Resources
 from lsq_ui.study.simulated import simulation_of

@@ -6,7 +6,8 @@ from lsq_core import InputError
 from lsq_core.curves import CURVES
 from lsq_ui.scene.examples import EXAMPLES
 from lsq_ui.scene.models import MODELS
-from lsq_ui.scene.settings import AT_FILE_PANEL, UPLOAD, Scene, is_simulated
+from lsq_ui.scene.settings import Scene, is_simulated
+from lsq_ui.scene.settings.general import AT_FILE_PANEL, UPLOAD
 from lsq_ui.scene.source import Source
 from lsq_ui.study.simulated import true_values
 from lsq_ui.study.study import Study

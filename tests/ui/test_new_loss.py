@@ -5,7 +5,7 @@ import json
 import pytest
 
 from lsq_core.models.losses import LOSSES
-from lsq_ui.scene.settings import STEP_LABELS
+from lsq_ui.scene.settings.general import STEP_LABELS
 from tests.parts import Cauchy
 
 

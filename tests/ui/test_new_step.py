@@ -1,4 +1,4 @@
-from lsq_ui.scene.settings import STEP_LABELS
+from lsq_ui.scene.settings.general import STEP_LABELS
 from lsq_ui.views.controls import boxes
 from lsq_ui.views.figures.scatter import Scatter
 from lsq_ui.views.step import Area, Reading, Reported, Step, View

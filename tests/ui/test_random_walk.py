@@ -10,7 +10,8 @@ import pytest
 
 from lsq_ui.scene.examples import EXAMPLES
 from lsq_ui.scene.models import MODELS
-from lsq_ui.scene.settings import SETTINGS, STEP_LABELS
+from lsq_ui.scene.settings import SETTINGS
+from lsq_ui.scene.settings.general import STEP_LABELS
 
 ENTRIES = [
     "",

@@ -2,7 +2,7 @@
 
 import pytest
 
-from lsq_ui.scene.settings import STEP_LABELS
+from lsq_ui.scene.settings.general import STEP_LABELS
 from tests.core.test_starts import CASES
 
 

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from lsq_ui.scene.links import read_link
-from lsq_ui.scene.settings import MAX_PINS, STEP_LABELS
+from lsq_ui.scene.settings.general import MAX_PINS, STEP_LABELS
 from lsq_ui.scene.tours import Tours
 
 NO_SQUARES_FIT = [100, 69, 49, 38, 31, 27, 24, 22, 21, 380]  # the squares fall for ever towards a needle

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from lsq_core.common import Array
+from lsq_core.data.uncertainty import Uncertainty
 from lsq_core.models.formula import BoundFormula
 from lsq_core.models.losses import Absolute, Squares
 from lsq_core.solvers.linear import BowlSolver, LinearSolver
@@ -36,7 +37,7 @@ def _model_starts(surface: Surface, rows: Rows) -> Array:
     if isinstance(surface.bound, BoundFormula):
         return search_basins(surface.bound.formula, rows, surface.loss).values
     # A linear model under some other loss: from its fits under the two that have closed forms.
-    plain = Surface(surface.predictors, surface.y, surface.weights, surface.model, Squares())
+    plain = Surface(surface.predictors, surface.y, surface.model, Squares(), Uncertainty(surface.weights))
     solvers = BowlSolver(plain), LinearSolver(plain.with_loss(Absolute()))
     return np.array([solver.minimize().values for solver in solvers])
 

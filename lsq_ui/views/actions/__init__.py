@@ -5,13 +5,8 @@ from contextlib import suppress
 from lsq_core import InputError
 from lsq_core.curves import CURVES
 from lsq_ui.scene.changes import changed
-from lsq_ui.scene.settings import (
-    SETTINGS,
-    Disturbance,
-    Scene,
-    is_simulated,
-    parse_setting,
-)
+from lsq_ui.scene.settings import SETTINGS, Scene, is_simulated, parse_setting
+from lsq_ui.scene.settings.declaring import Disturbance
 from lsq_ui.views.actions.data import (
     choose_data,
     choose_group,

@@ -8,7 +8,8 @@ from lsq_core.data.columns import SUITED
 from lsq_core.data.reading import error_columns, means_error_bars, suggest_axes
 from lsq_ui.scene.changes import changed
 from lsq_ui.scene.links import read_link
-from lsq_ui.scene.settings import AT_FILE_PANEL, OPENING, UPLOAD, Scene, parse_setting
+from lsq_ui.scene.settings import OPENING, Scene, parse_setting
+from lsq_ui.scene.settings.general import AT_FILE_PANEL, UPLOAD
 from lsq_ui.scene.source import Source
 from lsq_ui.study.carry_over import carry_over, has_axes
 from lsq_ui.views.context import Context

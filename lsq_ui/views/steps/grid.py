@@ -11,7 +11,8 @@ from lsq_core.search import windows
 from lsq_core.search.grid import MAX_AXES, MAX_CELLS
 from lsq_ui.scene.changes import changed
 from lsq_ui.scene.kinds import Numbers
-from lsq_ui.scene.settings import MAX_PASSES, Scene
+from lsq_ui.scene.settings import Scene
+from lsq_ui.scene.settings.general import MAX_PASSES
 from lsq_ui.text.markup import render
 from lsq_ui.text.numbers import count, number
 from lsq_ui.views.context import Context

@@ -10,7 +10,8 @@ from lsq_core import datasets
 from lsq_core.inference import comparison
 from lsq_ui.scene.changes import changed
 from lsq_ui.scene.kinds import ROW
-from lsq_ui.scene.settings import MAX_LEFT_OUT, MAX_PINS, Scene
+from lsq_ui.scene.settings import Scene
+from lsq_ui.scene.settings.general import MAX_LEFT_OUT, MAX_PINS
 from lsq_ui.study.preconditions import require_squares
 from lsq_ui.study.preview import preview
 from lsq_ui.study.study import Study

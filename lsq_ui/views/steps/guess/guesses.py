@@ -10,7 +10,8 @@ from lsq_core.search import windows
 from lsq_core.search.grid import at_points
 from lsq_ui.scene.changes import changed
 from lsq_ui.scene.kinds import Numbers
-from lsq_ui.scene.settings import MAX_GUESSES, Scene
+from lsq_ui.scene.settings import Scene
+from lsq_ui.scene.settings.general import MAX_GUESSES
 from lsq_ui.views.context import Context
 from lsq_ui.views.figures.description import padded
 from lsq_ui.views.searches import grid

@@ -8,7 +8,8 @@ from lsq_core import InputError
 from lsq_core.data.selection import PointEdit
 from lsq_ui.scene.changes import changed
 from lsq_ui.scene.kinds import ROW, Numbers
-from lsq_ui.scene.settings import MAX_POINT_EDITS, Scene
+from lsq_ui.scene.settings import Scene
+from lsq_ui.scene.settings.general import MAX_POINT_EDITS
 from lsq_ui.study.study import MAX_EDITABLE_ROWS
 from lsq_ui.views.context import Context
 from lsq_ui.views.steps.guess.guesses import (

@@ -6,7 +6,8 @@ import numpy as np
 
 import lsq_core as lsq
 from lsq_ui.scene.changes import changed
-from lsq_ui.scene.settings import MAX_SAMPLES, Scene
+from lsq_ui.scene.settings import Scene
+from lsq_ui.scene.settings.general import MAX_SAMPLES
 from lsq_ui.study.preconditions import require_inference
 from lsq_ui.text.markup import render
 from lsq_ui.text.numbers import digits_to_differ, number
