@@ -1,6 +1,6 @@
 """The table that a scene's `data` setting names."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import pandas as pd
 
@@ -18,6 +18,8 @@ class Source:
     credit: str = ""
     table: lsq.Table | None = None  # for a file: how it was read
     expires: float = 0.0
+    # By row and column's name: what a cell held, as text, before the user changed it.
+    changed: dict[tuple[int, str], str] = field(default_factory=dict)
 
     @lazy
     def categories(self) -> dict[str, list[str]]:
