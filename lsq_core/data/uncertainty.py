@@ -22,6 +22,11 @@ class Uncertainty:
         has_weight = True if self.weights is None else self.weights > 0
         return has_weight if self.x_errors is None else has_weight & np.isfinite(self.x_errors)
 
+    @property
+    def log_root_weights(self) -> float:
+        """What the weights add to a log-likelihood."""
+        return 0.0 if self.weights is None else float(np.log(self.weights).sum()) / 2
+
     def take(self, rows: np.ndarray | slice) -> "Uncertainty":
         weights, x_errors = (None if each is None else each[rows] for each in (self.weights, self.x_errors))
         return Uncertainty(weights, self.is_known, x_errors)

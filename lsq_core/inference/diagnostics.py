@@ -47,10 +47,14 @@ def diagnose(fit: Minimum) -> Diagnostics:
         2.0
     """
     problem, statistics = fit.problem, Statistics(fit)
-    leverage = statistics.unit_variances(problem.x) * (1 if problem.weights is None else problem.weights)
+    plain = problem.as_squares_at(fit.values)
+    leverage = statistics.unit_variances(plain.x) * (1 if plain.weights is None else plain.weights)
     free = np.where((leverage < _FULL_LEVERAGE) & (not fit.is_perfect), 1 - leverage, np.nan)
-    standardized = problem.weigh(fit.residuals) / (statistics.noise * np.sqrt(free))
-    cooks = standardized**2 * leverage / (problem.p * free)
+    # For counts, as in R: deviance residuals are standardized, and Pearson's measure influence.
+    own = problem.weigh(fit.residuals) if problem.is_of_differences else problem.residuals(fit.values)
+    standardized = own / (statistics.noise * np.sqrt(free))
+    influence = own if problem.is_of_differences else plain.residuals(fit.values)
+    cooks = (influence / statistics.noise) ** 2 * leverage / ((fit.n - fit.df) * free**2)
 
     count = int(np.isfinite(standardized).sum())
     offset = 3 / 8 if count <= 10 else 1 / 2  # R's ppoints

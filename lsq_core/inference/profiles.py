@@ -7,6 +7,8 @@ import numpy as np
 import pandas as pd
 
 from lsq_core.common import EPSILON, Array
+from lsq_core.errors import InputError
+from lsq_core.inference.likelihood import likelihood_rise
 from lsq_core.inference.statistics import Statistics
 from lsq_core.minimum import Minimum
 from lsq_core.models.parameters import Start
@@ -20,13 +22,15 @@ _MOST_GROWTH = 3  # from one stride to the next
 _WALL_PROBES = 16
 
 
-def profile_intervals(problem: Problem, level: float = 0.95, start: Start = None) -> pd.DataFrame:
+def profile_intervals(problem: Problem, level: float = 0.95, start: Start = None, cut: str = "F") -> pd.DataFrame:
     """`low` and `high` by parameter, as from R's `confint`. An end that does not close is infinite.
 
     Args:
         problem: The data and model, under least squares.
         level: The confidence level.
         start: Where a curve's fit begins, as for `fit`.
+        cut: "F" cuts each profile where the F test would reject. "likelihood" cuts where the log-likelihood
+            has fallen by χ²/2, which is the same with known errors or counts, and else a little narrower.
 
     Example:
         >>> import lsq_core as lsq
@@ -34,15 +38,19 @@ def profile_intervals(problem: Problem, level: float = 0.95, start: Start = None
         [8.55, 10.47]
     """
     best = Minimum.of(problem, start)
-    return Statistics(best).table(crossings(best, level), ["low", "high"])
+    return Statistics(best).table(crossings(best, level, cut), ["low", "high"])
 
 
-def crossings(best: Minimum, level: float = 0.95) -> Array:
+def crossings(best: Minimum, level: float = 0.95, cut: str = "F") -> Array:
     """Where each profile meets its cut, of shape (p, 2)."""
     problem, statistics = best.problem, Statistics(best)
-    rise = statistics.region_ssq(level, 1) - best.ssq
+    if cut not in ("F", "likelihood"):
+        raise InputError('The cut must be "F" or "likelihood".')
+    rise = statistics.noise**2 * statistics.critical_rise(level)
+    if cut == "likelihood":
+        rise = likelihood_rise(best, level)
     if problem.solver.is_exact or rise <= _NO_RISE * problem.y_squares:
-        return statistics.wald(level)
+        return best.values[:, None] + np.outer(math.sqrt(rise) * best.unit_errors, [-1, 1])
     return np.array([[_Walk(best, k, rise, side).crossing() for side in (-1, 1)] for k in range(problem.p)])
 
 

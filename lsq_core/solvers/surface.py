@@ -10,9 +10,11 @@ from lsq_core.checkpoints import checkpoint
 from lsq_core.common import EPSILON, Array, lazy
 from lsq_core.data.columns import Column
 from lsq_core.data.uncertainty import Uncertainty
+from lsq_core.errors import InputError
 from lsq_core.models.bound import Model
-from lsq_core.models.losses import Loss
+from lsq_core.models.losses import Loss, Squares
 from lsq_core.models.parameters import Parameters
+from lsq_core.solvers.orthogonal import Nearest, nearest_on_curve, nearest_on_line
 
 PERFECT = (4 * EPSILON) ** 2  # a sum of squares this small beside y's own is only rounding
 
@@ -23,6 +25,9 @@ class Surface:
     def __init__(
         self, predictors: Sequence[Column], y: Array, model: Model, loss: Loss, uncertainty: Uncertainty
     ) -> None:
+        loss.check(y, uncertainty)
+        if uncertainty.x_errors is not None and (len(predictors) > 1 or predictors[0].levels is not None):
+            raise InputError("Error bars in x need one x that holds numbers. Remove them, or the other x.")
         self.predictors, self.y, self.uncertainty = predictors, y, uncertainty
         self.x = tuple(column.values for column in predictors)
         self.model, self.loss = model, loss
@@ -47,9 +52,15 @@ class Surface:
 
     @property
     def errors_known(self) -> bool:
-        return self.uncertainty.is_known
+        return self.uncertainty.is_known or self.loss.knows_noise
+
+    @property
+    def is_of_differences(self) -> bool:
+        """Whether a residual is y − predicted, times a weight that does not depend on the parameters."""
+        return self.loss.is_of_differences and self.uncertainty.x_errors is None
 
     def with_loss(self, loss: Loss) -> Self:
+        loss.check(self.y, self.uncertainty)
         return self._with(loss=loss)
 
     def with_parameters(self, parameters: Parameters) -> Self:
@@ -94,7 +105,7 @@ class Surface:
     @lazy
     def linear_parameters(self) -> list[int]:
         """Those in which the residuals are linear, once the others are given."""
-        linear = self.bound.linear_parameters if self.loss.is_of_differences else ()
+        linear = self.bound.linear_parameters if self.is_of_differences else ()
         return [k for k, place in enumerate(self.parameters.places) if place in linear]
 
     def predict(self, values: Array, x: Sequence[Array] | None = None) -> Array:
@@ -111,6 +122,8 @@ class Surface:
     def residuals(self, values: Array) -> Array:
         """As the loss takes them, and weighted."""
         with np.errstate(all="ignore"):
+            if self.uncertainty.x_errors is not None:
+                return self._nearest(values, self.y).residuals
             return self.weigh(self.loss.residuals(self.y, self.predict(values)))
 
     def linearize(
@@ -122,10 +135,64 @@ class Surface:
         """
         places, y = self.parameters.places, self.y if y is None else y
         wanted = places if by is None else [places[k] for k in by]
+        if self.uncertainty.x_errors is not None:
+            nearest = self._nearest(values, y)
+            slopes = self._shifted_slopes(values, nearest.shifts, wanted)
+            return nearest.residuals, self.weigh(slopes * nearest.sensitivity[..., None, :])
         predicted, slopes = self.bound.linearize(self.parameters.for_model(values), self.x, wanted)
         if (sensitivity := self.loss.sensitivity(y, predicted)) is not None:
             slopes = slopes * sensitivity[..., None, :]
         return self.weigh(self.loss.residuals(y, predicted)), self.weigh(slopes)
+
+    def _shifted_x(self, shifts: Array | float) -> tuple[Array, ...]:
+        """The rows' x, moved by this many error bars."""
+        assert self.uncertainty.x_errors is not None
+        return self.x[0] + shifts * self.uncertainty.x_errors, *self.x[1:]
+
+    def _nearest(self, values: Array, y: Array) -> Nearest:
+        def gaps_at(shifts: Array | float) -> Array:
+            return self.weigh(y - self.predict(values, self._shifted_x(shifts)))
+
+        if self.bound.is_line:
+            gaps = gaps_at(0.0)
+            return nearest_on_line(gaps, gaps - gaps_at(1.0))
+        if values.ndim == 1:
+            return nearest_on_curve(gaps_at, self.n)
+        each = map(self._nearest, values, np.broadcast_to(y, (len(values), self.n)))
+        return Nearest(*np.reshape(list(each), (len(values), 3, self.n)).swapaxes(0, 1))
+
+    def _shifted_slopes(self, values: Array, shifts: Array, wanted: Sequence[int]) -> Array:
+        def slopes_at(shifts: Array | float) -> Array:
+            return self.bound.linearize(self.parameters.for_model(values), self._shifted_x(shifts), wanted)[1]
+
+        if values.ndim == 1:
+            return slopes_at(shifts)
+        if self.bound.is_line:
+            here = slopes_at(0.0)
+            return here + shifts[:, None] * (slopes_at(1.0) - here)
+        each = [self._shifted_slopes(*pair, wanted) for pair in zip(values, shifts, strict=True)]
+        return np.reshape(each, (len(values), len(wanted), self.n))
+
+    @np.errstate(all="ignore")
+    def as_squares_at(self, values: Array) -> Self:
+        """Plain weighted squares with this surface's slope at `values`, and its information there.
+
+        So a minimum is one of both, and has the covariance and leverages of that plain fit.
+        """
+        if self.is_of_differences:
+            return self
+        if self.uncertainty.x_errors is None:
+            weights = 1 / self.loss.variances(self.predict(values))
+            return self._with(loss=Squares(), uncertainty=Uncertainty(weights, True))
+        nearest = self._nearest(values, self.y)
+        x, roots = self._shifted_x(nearest.shifts), self.weigh(np.maximum(nearest.sensitivity, EPSILON))
+        y = self.predict(values, x) + nearest.residuals / roots
+        return self._with(x=x, y=y, uncertainty=Uncertainty(roots**2, True))
+
+    def residual_errors(self, values: Array) -> Array | None:
+        """Each row's standard deviation of y about the model, where that is known."""
+        weights = self.as_squares_at(values).weights
+        return weights**-0.5 if self.errors_known and weights is not None else None
 
     def plainest(self, values: Array) -> Array:
         return self.parameters.through_model(self.bound.plainest, values)

@@ -7,6 +7,8 @@ from typing import ClassVar, Self
 import numpy as np
 
 from lsq_core.common import TINY, Array
+from lsq_core.data.uncertainty import Uncertainty
+from lsq_core.errors import InputError
 from lsq_core.models.formula import Formula
 from lsq_core.models.losses.normal_equations import squares_step
 
@@ -30,6 +32,7 @@ class Loss(ABC):
     has_curvature: ClassVar[bool] = True
     has_exact_steps: ClassVar[bool] = False  # `least` is defined, and `step` needs no reweighting
     is_of_differences: ClassVar[bool] = True  # `residuals` is y − predicted
+    knows_noise: ClassVar[bool] = False  # its size follows from the prediction, by `variances`
 
     @property
     @abstractmethod
@@ -43,6 +46,20 @@ class Loss(ABC):
 
     def height_name(self, errors_known: bool) -> str:
         return self.height
+
+    def check(self, y: Array, uncertainty: Uncertainty) -> None:  # noqa: B027
+        """Raises InputError if this loss cannot take such data."""
+
+    def check_fit(self, y: Array, predicted: Array) -> None:  # noqa: B027
+        """Raises InputError if a minimum with these predictions is no answer."""
+
+    def variances(self, predicted: Array) -> Array:
+        """Of y about its prediction, where the loss `knows_noise`."""
+        raise NotImplementedError(f"{self.label} does not know the noise.")
+
+    def log_likelihood(self, height: float, y: Array, uncertainty: Uncertainty) -> float:
+        """At a point of this height. Noise of unknown size takes the size that is likeliest there."""
+        raise InputError(f"The {self.label} loss has no likelihood here. Use squares or the absolute loss.")
 
     def residuals(self, y: Array, predicted: Array) -> Array:
         return y - predicted

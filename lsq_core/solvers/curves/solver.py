@@ -136,6 +136,17 @@ class CurveSolver(Solver):
 class SquaresCurveSolver(CurveSolver):
     """A sum of squares also allows Gauss–Newton steps, which are quicker and find the last digits."""
 
+    @np.errstate(all="ignore")
+    def _minimize(self, start: Start) -> Solution:
+        surface, solution = self.surface, super()._minimize(start)
+        if not surface.loss.knows_noise:
+            return solution
+        surface.loss.check_fit(surface.y, surface.predict(solution.values))
+        # Fisher's information, as in R's `glm`. The residuals' own slopes give another, near it.
+        plain = surface.as_squares_at(solution.values)
+        tangent = tangent_at(plain, solution.values)
+        return solution._replace(covariance_factor=covariance_factor(plain, tangent, tangent))
+
     def _despite_wild_values(self, start: Start) -> None:
         """A square's pull never stops growing."""
 
