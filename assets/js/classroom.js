@@ -32,7 +32,8 @@ function turnPage(by) {
   finishTyping();
   if (current && !find(".tour")) {
     const steps = stepButtons();
-    steps[steps.findIndex((button) => button.dataset.step === headedStep()) + by]?.click();
+    const place = steps.findIndex((button) => button.dataset.step === headedStep());
+    if (place >= 0) steps[place + by]?.click();
     return;
   }
   // What a press does in a tour depends on the stop that the last one led to, and a clicker can outrun the server.
@@ -90,7 +91,7 @@ document.addEventListener("pointerdown", () => {
  * @param {HTMLElement} target
  */
 function actionFor(key, target) {
-  if (target.closest("dialog")) return null;
+  if (target.closest("dialog, #table-slot")) return null;
   if (CLICKER[key]) return CLICKER[key];
   if (target.matches("input[type=text], input:not([type]), select")) return null;
   if (key === " ") {

@@ -1,14 +1,14 @@
 // Paints a reply's plots. At rest Dash has already shown the rest of it; in a drag that is done here too.
 
 import * as unanswered from "./conversation/unanswered.js";
-import { byId, find, setHtml } from "./dom.js";
+import { byId, commands, find, setHtml } from "./dom.js";
 import { showGuess } from "./gestures/guess.js";
 import { leaveCloud } from "./gestures/search.js";
 import { loadReplay, rewind } from "./player.js";
 import { holds, Plot, plots, shared } from "./plots/plot.js";
 import { Prepared } from "./prepared.js";
 import { gridReplay, raceReplay } from "./replays.js";
-import { isSettled } from "./session.js";
+import { commit, isSettled } from "./session.js";
 import { announce, clear, warn } from "./status.js";
 
 /** @typedef {import("./reply.js").Reply} Reply */
@@ -16,6 +16,8 @@ import { announce, clear, warn } from "./status.js";
 /** @type {Reply | null} the last reply at rest */
 export let current = null;
 let isEventDue = false;
+const WORKSPACE = "fit";
+let learnStep = "grid"; // where the switch goes back to
 
 /** `lsq:drawn` tells the world, once a frame at most, that every plot shows a new state. */
 function painted() {
@@ -40,7 +42,8 @@ function arrangePlots(reply, moving) {
   const wanted = figuresOf(reply).map(({ id }) => id);
   for (const [id, plot] of plots) if (!wanted.includes(id)) plot.remove();
   for (const [name, area] of Object.entries(reply.areas)) {
-    const [, row, panel] = /** @type {HTMLElement[]} */ ([...byId(`${name}-area`).children]);
+    const panel = byId(`${name}-panel`);
+    const row = /** @type {HTMLElement} */ (panel.previousElementSibling);
     const elements = area.plots.map((figure) => {
       const plot = plots.get(figure.id) ?? Plot.onPage(figure);
       plot.show(figure, moving);
@@ -85,7 +88,12 @@ unanswered.watch(() => {
   if (!isSettled()) for (const plot of plots.values()) if (!plot.figure.extras.solid) plot.cover();
   for (const button of stepButtons())
     button.ariaCurrent = button.dataset.step === headedStep() ? "step" : null;
+  const [learn, fit] = byId("modes").children;
+  const isFitting = headedStep() === WORKSPACE;
+  [learn.ariaPressed, fit.ariaPressed] = [String(!isFitting), String(isFitting)];
 });
+
+commands.learn = () => headedStep() === WORKSPACE && commit([["step", learnStep]]);
 
 /**
  * Text that grows or shrinks in a drag must not resize the plots.
@@ -134,6 +142,7 @@ export function showFrame(reply) {
  */
 export function showReply(reply, edited) {
   current = reply;
+  if (reply.step !== WORKSPACE) learnStep = reply.step;
   leaveCloud();
   // Dash sends only what differs from its last reply, and does not know what a drag has written since.
   if (holds.has("motion") || reply.step === "guess") showMarkup(reply);

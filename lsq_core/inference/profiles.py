@@ -22,7 +22,9 @@ _MOST_GROWTH = 3  # from one stride to the next
 _WALL_PROBES = 16
 
 
-def profile_intervals(problem: Problem, level: float = 0.95, start: Start = None, cut: str = "F") -> pd.DataFrame:
+def profile_intervals(
+    problem: Problem, level: float = 0.95, start: Start = None, cut: str = "F"
+) -> pd.DataFrame:
     """`low` and `high` by parameter, as from R's `confint`. An end that does not close is infinite.
 
     Args:

@@ -49,7 +49,9 @@ def nearest_on_curve(gaps_at: Callable[[Array], Array], n: int) -> Nearest:
     is_held = np.abs(pulls) > _HELD * (1 + distances) * np.sqrt(tangent)
     distances = np.hypot(gaps, shifts)
     sensitivity = np.where(is_held & (distances > 0), np.abs(gaps) / distances, tangent**-0.5)
-    return Nearest(shifts, np.copysign(distances, np.where(is_held, gaps, gaps + slopes * shifts)), sensitivity)
+    return Nearest(
+        shifts, np.copysign(distances, np.where(is_held, gaps, gaps + slopes * shifts)), sensitivity
+    )
 
 
 def _shape(gaps_at: Callable[[Array], Array], shifts: Array, gaps: Array) -> tuple[Array, Array]:

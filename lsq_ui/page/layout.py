@@ -9,13 +9,14 @@ from markupsafe import escape
 from lsq_ui.config import Config
 from lsq_ui.page.components import Canvases, Markup, attributes
 from lsq_ui.page.widgets import button_id
-from lsq_ui.scene.settings.general import STEP_LABELS
+from lsq_ui.scene.settings.general import STEP_LABELS, WORKSPACE
 from lsq_ui.scene.tours import Tours
 from lsq_ui.text.markup import edits_json
+from lsq_ui.views import sidebar
 
 TITLE = "Least Squares Explorer"
 AREAS = {"data": "data-plots", "side": "side-plots", "below": "profiles"}  # and the id of their plots
-SECTIONS = ("data", "data-more", "model", "model-more", "step")
+SECTIONS = sidebar.SECTIONS
 _KEYS = {
     "P": "Presenter mode",
     "Page Down, Page Up": "Next and previous step, or stop of a tour",
@@ -48,17 +49,21 @@ def _command(label: str, command: str, spoken: str = "", **more: Any) -> Compone
     return html.Button(label, **attributes(data_command=command), **named, **more)
 
 
+def _step_button(name: str, **marks: str) -> Component:
+    edits = edits_json(step=name)
+    return html.Button(STEP_LABELS[name], button_id("steps", name), **attributes(data_edits=edits, **marks))
+
+
 def _header() -> Component:
-    steps = [
-        html.Button(
-            label, button_id("steps", name), **attributes(data_edits=edits_json(step=name), data_step=name)
-        )
-        for name, label in STEP_LABELS.items()
-    ]
+    modes = [_command("Learn", "learn", id="learn"), _step_button(WORKSPACE)]
+    steps = [_step_button(name, data_step=name) for name in STEP_LABELS if name != WORKSPACE]
     tools = [
-        _command("Tours", "tours"),
-        _command("Share", "share"),
+        _command("New table", "new-table", className="in-fit primary"),
+        _command("Open", "choose-file", className="in-fit"),
+        _command("Save", "save", className="in-fit"),
         _command("Export", "export"),
+        _command("Share", "share"),
+        _command("Tours", "tours"),
         _command("Present", "present", id="present"),
         _command("◐", "theme", "Light or dark theme"),
         _command("?", "keys", "Keyboard shortcuts"),
@@ -67,7 +72,8 @@ def _header() -> Component:
         [
             _command("Skip to the plots", "skip", id="skip"),
             html.H1(TITLE),
-            html.Nav(steps, **attributes(aria_label="Steps")),
+            _box(*modes, id="modes", role="group", **attributes(aria_label="Mode")),
+            html.Nav(steps, className="in-learn", **attributes(aria_label="Steps")),
             html.Div(tools, className="tools"),
         ]
     )
@@ -79,7 +85,8 @@ def _section(name: str, title: str, *more: Component) -> Component:
         id=f"{name}-more",
         disable_n_clicks=True,
     )
-    return html.Section([html.H2(title, className="unseen"), _box(id=f"{name}-controls"), *more, folded])
+    parts = [html.H2(title, className="unseen"), _box(id=f"{name}-controls"), *more, folded]
+    return html.Section(parts, id=f"{name}-section", disable_n_clicks=True)
 
 
 def _sidebar(config: Config) -> Component:
@@ -90,6 +97,7 @@ def _sidebar(config: Config) -> Component:
     upload = html.Div(
         [_command("Open your file…", "choose-file", title=limits), html.Span("or drop, or paste")],
         id="upload",
+        className="in-learn",
         **attributes(data_max_bytes=str(config.limits.max_bytes)),
     )
     step = html.Section(
@@ -97,12 +105,20 @@ def _sidebar(config: Config) -> Component:
         id="step-section",
         disable_n_clicks=True,
     )
-    sections = [_section("data", "Data", upload), _section("model", "Model"), step, Markup(id="credit")]
+    table = _box(id="table-slot", className="in-fit")
+    sections = [
+        _section("data", "Data", upload),
+        _section("model", "Model"),
+        step,
+        table,
+        Markup(id="credit"),
+    ]
     return html.Aside(sections, **attributes(aria_label="Controls"))
 
 
-def _area(name: str) -> Component:
+def _area(name: str, *first: Component) -> Component:
     parts = [
+        *first,
         Markup(id=f"{name}-tabs", className="tabs"),
         _box(id=AREAS[name], className="plots"),
         Markup(id=f"{name}-panel", className="panel"),
@@ -185,13 +201,20 @@ def _dialogs(tours: Tours, config: Config) -> list[Component]:
 
 
 def build_layout(tours: Tours, config: Config) -> Component:
+    figure_settings = html.Details(
+        [html.Summary("Title, axes and size"), _box(id="figure-controls")],
+        id="figure-settings",
+        className="in-fit",
+        disable_n_clicks=True,
+    )
     main = html.Main(
         [
             _area("data"),
-            _area("side"),
+            _area("side", _box(id="curve-controls", className="in-fit")),
             Markup(id="result"),
             html.Div(id="position"),
             _area("below"),
+            figure_settings,
             html.Footer([Markup(id="notice"), _player()]),
         ]
     )

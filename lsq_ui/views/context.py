@@ -14,6 +14,14 @@ _NARROWEST, _WIDEST = 0.3, 3
 _MARGIN = 0.04  # of a wanted range, which the axes on screen need not cover
 
 
+@dataclass(frozen=True)
+class Refusal:
+    """An entry that was not taken. It stays in its box, to be corrected."""
+
+    texts: list[str]
+    reason: str
+
+
 @dataclass
 class Context:
     """One request’s scene, its study, and the axes on screen."""
@@ -25,6 +33,7 @@ class Context:
     held: Frames = field(default_factory=dict)  # the axes now on screen
     frames: Frames = field(default_factory=dict)  # the axes that this view uses
     is_coarse: bool = False
+    refusals: dict[str, Refusal] = field(default_factory=dict)  # by the name of the edit
 
     @lazy
     def study(self) -> Study:

@@ -28,12 +28,27 @@ from lsq_ui.views.controls import (
 )
 from lsq_ui.views.steps import STEPS
 
+SECTIONS = ("data", "data-more", "model", "model-more", "step", "curve", "figure")
 _ROW_COUNTS = (*range(3, 60), *range(60, 200, 5), *range(200, 500, 20), *range(500, 2_001, 50))
 _FLAW_TRACKS = {"fan": (0, 8, 0.05), "tails": (0, 1, 0.01), "bend": (-6, 6, 0.05), "outlier": (-20, 20, 0.1)}
 _DEGREE_TRACK = (1, 10, 1)
 _LINE_X_RANGE = (0, 25)
 _MOST_NOISE = 4  # times a curve's usual noise
 Sections = tuple[list[Control], list[Control]]  # those always shown, and those under "More"
+
+
+def control_sections(context: Context) -> dict[str, list[Control]]:
+    """All of a scene's controls, by section of the page."""
+    step = STEPS[context.scene.step]
+    sections: dict[str, list[Control]] = {name: [] for name in SECTIONS}
+    if step.sections:
+        return sections | step.sections(context)
+    sections["data"], sections["data-more"] = data_controls(context)
+    sections["model"], sections["model-more"] = model_controls(context)
+    sections["step"] = put_back_controls(context.scene)
+    with suppress(InputError):  # a step's controls need a fit
+        sections["step"] += step.controls(context)
+    return sections
 
 
 def data_controls(context: Context) -> Sections:

@@ -19,6 +19,7 @@ from lsq_ui.scene.models import MODELS
 from lsq_ui.scene.settings.declaring import MEANING, NUMBERS, setting
 
 UPLOAD = "upload"
+WORKSPACE = "fit"  # the step that is Fit my data. The others make up Learn.
 MAX_GUESSES = 40
 MAX_PASSES = 12
 MAX_PINS = 4
@@ -33,7 +34,7 @@ STEP_LABELS = {
     "solve": "Solve",
     "uncertainty": "Uncertainty",
     "check": "Check",
-    "fit": "Fit my data",
+    WORKSPACE: "Fit my data",
 }
 AT_FILE_PANEL: dict[str, Any] = {"step": "solve", "tab": "file"}  # the settings that show how a file was read
 
