@@ -11,10 +11,11 @@ from dash import Output, Patch, no_update
 from dash.development.base_component import Component
 
 from lsq_ui.page import widgets
-from lsq_ui.page.layout import AREAS, SECTIONS
+from lsq_ui.page.layout import AREAS
 from lsq_ui.page.reply_types import Answer, Reply
 from lsq_ui.views.controls import Control
 from lsq_ui.views.question import Question
+from lsq_ui.views.sidebar import SECTIONS
 
 OUTPUTS = {
     "graphs": Output("graphs", "children"),

@@ -14,13 +14,11 @@ from lsq_ui.scene.tours import Tours
 from lsq_ui.study.resources import Resources
 from lsq_ui.text.markup import render
 from lsq_ui.views.actions import apply_edit, disturbance
-from lsq_ui.views.context import Context
-from lsq_ui.views.controls import Control
+from lsq_ui.views.context import Context, Refusal
 from lsq_ui.views.question import Edit, Question
 from lsq_ui.views.scene_view import view_of
-from lsq_ui.views.sidebar import data_controls, model_controls, put_back_controls
+from lsq_ui.views.sidebar import control_sections
 from lsq_ui.views.step import Area
-from lsq_ui.views.steps import STEPS
 
 
 def answer_quickly(question: Question, resources: Resources, tours: Tours, pacer: Pacer) -> Reply | None:
@@ -35,6 +33,8 @@ def answer(question: Question, resources: Resources, tours: Tours, patient: bool
     context, ignored = question.open(resources, patient)
     try:
         context, problems = _edited(context, question.edits)
+        entries = dict(question.edits)
+        context.refusals = {name: Refusal(entries[name], reason) for name, reason in problems.items()}
         view, refusal = view_of(context)
         if refusal and question.edits and question.edits[-1][0] not in ("step", "tab"):
             problems.setdefault(question.edits[-1][0], refusal)
@@ -58,7 +58,7 @@ def answer(question: Question, resources: Resources, tours: Tours, patient: bool
             "retry": bool(context.finder.outage),
         }
         if not question.moving:
-            reply["controls"] = _controls(context)
+            reply["controls"] = control_sections(context)
             reply["credit"] = _credit(context)
         if not question.moving or view.replays_in_motion:
             reply["replay"] = view.replay()
@@ -117,12 +117,3 @@ def _credit(context: Context) -> str:
         return render("page.html", "credit", context.study.source, _rows_used(context), levels)
     except InputError:
         return ""
-
-
-def _controls(context: Context) -> dict[str, list[Control]]:
-    sections = dict(zip(("data", "data-more"), data_controls(context), strict=True))
-    sections |= zip(("model", "model-more"), model_controls(context), strict=True)
-    sections["step"] = put_back_controls(context.scene)
-    with suppress(InputError):  # a step's controls need a fit
-        sections["step"] += STEPS[context.scene.step].controls(context)
-    return sections
