@@ -1,5 +1,7 @@
 // Small helpers for the document and the server.
 
+import { morph } from "./morph.js";
+
 /** @param {string} id of an element that the layout holds */
 export const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
 
@@ -67,6 +69,8 @@ const shownHtml = new WeakMap();
 export function setHtml(container, html, again = false) {
   if (shownHtml.get(container) === html && !again) return;
   shownHtml.set(container, html);
+  if (container.querySelector(":scope > [data-morphs]"))
+    return morph(container, element("template", { innerHTML: html }).content);
   const focusable = () =>
     /** @type {HTMLElement[]} */ ([...container.querySelectorAll("button, select, input, summary")]);
   const place = focusable().indexOf(/** @type {HTMLElement} */ (document.activeElement));

@@ -8,15 +8,14 @@ from markupsafe import escape
 
 from lsq_ui.config import Config
 from lsq_ui.page.components import Canvases, Markup, attributes
+from lsq_ui.page.table import table_panel
 from lsq_ui.page.widgets import button_id
 from lsq_ui.scene.settings.general import STEP_LABELS, WORKSPACE
 from lsq_ui.scene.tours import Tours
 from lsq_ui.text.markup import edits_json
-from lsq_ui.views import sidebar
 
 TITLE = "Least Squares Explorer"
 AREAS = {"data": "data-plots", "side": "side-plots", "below": "profiles"}  # and the id of their plots
-SECTIONS = sidebar.SECTIONS
 _KEYS = {
     "P": "Presenter mode",
     "Page Down, Page Up": "Next and previous step, or stop of a tour",
@@ -105,7 +104,7 @@ def _sidebar(config: Config) -> Component:
         id="step-section",
         disable_n_clicks=True,
     )
-    table = _box(id="table-slot", className="in-fit")
+    table = _box(table_panel(), id="table-slot", className="in-fit")
     sections = [
         _section("data", "Data", upload),
         _section("model", "Model"),
@@ -192,6 +191,7 @@ def _dialogs(tours: Tours, config: Config) -> list[Component]:
         _dialog(
             "export",
             "Take it home",
+            html.Div(id="figure-export"),
             html.Div(exports, className="choices"),
             html.P(id="export-note", role="status"),
         ),
@@ -202,7 +202,7 @@ def _dialogs(tours: Tours, config: Config) -> list[Component]:
 
 def build_layout(tours: Tours, config: Config) -> Component:
     figure_settings = html.Details(
-        [html.Summary("Title, axes and size"), _box(id="figure-controls")],
+        [html.Summary("Figure: title, axes, equation and bands"), _box(id="figure-controls")],
         id="figure-settings",
         className="in-fit",
         disable_n_clicks=True,

@@ -11,6 +11,9 @@ _SIMULATION = ("true_values", "x_range", "noise")
 # After these a row is another row, or stands on other axes.
 _RENUMBERING = {"n", "seed", "spacing", "truth"}
 _REPLOTTING = {"x", "y", "x_as", "y_as", "time_unit"}
+# After these a parameter's name may stand for something else.
+_REMODELLING = {"model", "formula", "truth"}
+_CONSTRAINTS = {"fixed": (), "lower": (), "upper": (), "common": ()}
 _ON_THE_PAIR = {"window": (), "passes": (), "guess": (), "guesses": ()}
 
 
@@ -27,6 +30,9 @@ def changed(scene: Scene, **values: Any) -> Scene:
         follow["edits"] = ()
     if "truth" in values:
         follow |= {"model": new.truth} | _simulation_suiting(new.truth, opening)
+    if values.keys() & _REMODELLING:
+        follow |= _CONSTRAINTS
+    follow |= _following_columns(scene, values)
     if "step" in values:
         follow["tab"] = ""
     if values.keys() & {"across", "up"}:
@@ -40,6 +46,22 @@ def changed(scene: Scene, **values: Any) -> Scene:
         follow["passes"] = ()
     new = replace(new, **follow | values)
     return replace(new, **lapsing_defaults(new)) if Disturbance.MEANING in disturbances else new
+
+
+def _following_columns(scene: Scene, values: dict[str, Any]) -> dict[str, Any]:
+    """What was said of one column does not pass to the next."""
+    follow: dict[str, Any] = {}
+    if "x" in values:
+        follow |= {"x_label": "", "y_at": ()}
+    if "y" in values:
+        others = tuple(name for name in scene.more_y if name != values["y"])
+        follow |= {"y_label": "", "x_at": (), "more_y": others}
+        if scene.weight and scene.weight_as == "errors":
+            bars = dict(scene.bars) | {scene.y: scene.weight}
+            follow |= {"bars": tuple(bars.items()), "weight": ""}
+    if values.keys() & {"by", "more_y", "more_y_as"}:
+        follow["read_group"] = ""
+    return follow
 
 
 def _simulation_suiting(truth: str, opening: Scene) -> dict[str, Any]:

@@ -7,11 +7,9 @@ from lsq_core.curves import CURVES
 from lsq_ui.scene.examples import EXAMPLES
 from lsq_ui.scene.models import MODELS
 from lsq_ui.scene.settings import Scene, is_simulated
-from lsq_ui.scene.settings.general import AT_FILE_PANEL, UPLOAD
+from lsq_ui.scene.settings.general import UPLOAD
 from lsq_ui.scene.source import Source
 from lsq_ui.study.simulated import true_values
-from lsq_ui.study.study import Study
-from lsq_ui.text.numbers import count
 from lsq_ui.views.context import Context
 from lsq_ui.views.controls import (
     Button,
@@ -25,6 +23,14 @@ from lsq_ui.views.controls import (
     sliders,
     text_box,
     track_over,
+)
+from lsq_ui.views.shared_controls import (
+    column_menu,
+    predictor_controls,
+    put_back_controls,
+    source_menu,
+    start_boxes,
+    subset_controls,
 )
 from lsq_ui.views.steps import STEPS
 
@@ -53,9 +59,6 @@ def control_sections(context: Context) -> dict[str, list[Control]]:
 
 def data_controls(context: Context) -> Sections:
     scene = context.scene
-    sources = {name: example.label for name, example in EXAMPLES.items()}
-    if scene.data == UPLOAD or context.finder.keys.upload:
-        sources[UPLOAD] = "Your file"
     shown: list[Control] = []
     folded: list[Control] = []
     if is_simulated(scene):
@@ -67,7 +70,7 @@ def data_controls(context: Context) -> Sections:
             )
     if scene.edits and not STEPS[scene.step].edits_points:
         shown.append(buttons("edits", button("Reset the edited points", edits="")))
-    return [menu(scene, "data", sources), *shown], folded
+    return [source_menu(context), *shown], folded
 
 
 def _simulation_controls(scene: Scene) -> Sections:
@@ -97,24 +100,10 @@ def _simulation_controls(scene: Scene) -> Sections:
 
 def _column_controls(scene: Scene, source: Source, is_own: bool) -> Sections:
     numeric = {name: name for name in source.numeric}
-    groups = {name: name for name in source.categories}
     takes_several = len(scene.x) > 1
-    predictors = numeric | groups
-    shown = [menu(scene, "x", predictors, scene.x[0]), menu(scene, "y", numeric)]
-    folded = [menu(scene, "x_as"), menu(scene, "y_as")]
-    unused = [(name, name) for name in predictors if name not in (*scene.x, scene.y)]
-    another = Control("toggle_x", "menu", ("Add a predictor",), ("",), (("", "Choose…"), *unused))
-    if takes_several:
-        checks = tuple(
-            button(f"x{k}: {name}", on=True, toggle_x=name) for k, name in enumerate(scene.x, start=1)
-        )
-        shown[:1] = [Control("x", "checks", ("Predictors",), buttons=checks), another]
-    elif unused:
-        folded.append(another)
-    if groups:
-        shown.append(menu(scene, "group", {"": "All rows"} | groups))
-    if scene.group in groups:
-        shown.append(menu(scene, "keep", {name: name for name in source.categories[scene.group]}))
+    shown, another = predictor_controls(scene, source)
+    shown += [column_menu(scene, "y", source.numeric, scene.y), *subset_controls(scene, source)]
+    folded = [menu(scene, "x_as"), menu(scene, "y_as"), *another]
     if len(numeric) > 2 or scene.weight:
         shown.append(menu(scene, "weight", {"": "None"} | numeric))
     if scene.weight:
@@ -122,7 +111,7 @@ def _column_controls(scene: Scene, source: Source, is_own: bool) -> Sections:
     shown.append(flag(scene, "complete"))
     row = [button("Swap x and y", disabled=takes_several or scene.x[0] not in numeric, swap="")]
     if scene.data == UPLOAD:
-        row.append(button("Preview", **AT_FILE_PANEL))
+        row.append(button("Preview", step="solve", tab="file"))
         if is_own:
             row.append(Button("Remove", command="remove-file"))
     shown.append(buttons("columns", *row))
@@ -141,27 +130,10 @@ def model_controls(context: Context) -> Sections:
         shown.append(text_box(scene, "formula"))
     with suppress(InputError):
         study = context.study
-        if study.is_editable:
+        if study.is_editable and scene.data != UPLOAD:
             folded.append(buttons("why-squares", button("Add an outlier", add_outlier="")))
         if "initial" in (*shaping, *MODELS[scene.model].folded):
-            (shown if "initial" in shaping else folded).append(_start_boxes(study))
+            (shown if "initial" in shaping else folded).append(start_boxes(study))
             if study.initial:  # never folded away, since it decides the result
                 shown.append(buttons("automatic-start", button("Automatic start", initial="auto")))
     return shown, folded
-
-
-def _start_boxes(study: Study) -> Control:
-    names = study.squares_problem.names
-    try:
-        values = study.initial or [float(f"{value:.4g}") for value in study.start]
-    except InputError:  # the search found none, which is when the boxes are needed most
-        values = [1.0] * len(names)
-    return boxes("initial", values, [f"Start {name}" for name in names])
-
-
-def put_back_controls(scene: Scene) -> list[Control]:
-    """For every step, and even for one that has nothing to show without those rows."""
-    if not scene.left_out:
-        return []
-    put_back = button(f"Put back {count(len(scene.left_out), 'row')} left out", left_out="auto")
-    return [buttons("left_out", put_back, main=True)]

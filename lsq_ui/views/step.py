@@ -47,6 +47,11 @@ class View:
     tall: bool = False  # the side area takes the full height
     replay: Callable[[], dict[str, Any]] = dict  # what the browser needs for gestures and the player
     replays_in_motion: bool = False  # it needs that during a drag too
+    residuals: Figure | None = None  # under the scatter, on its x axis
+
+    @property
+    def data(self) -> Area:
+        return Area([figure for figure in (self.scatter, self.residuals) if figure])
 
 
 def choose_tab(scene: Scene, tabs: dict[str, str]) -> str:

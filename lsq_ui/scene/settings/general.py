@@ -36,7 +36,7 @@ STEP_LABELS = {
     "check": "Check",
     WORKSPACE: "Fit my data",
 }
-AT_FILE_PANEL: dict[str, Any] = {"step": "solve", "tab": "file"}  # the settings that show how a file was read
+AT_FILE_PANEL: dict[str, Any] = {"step": WORKSPACE}  # the settings that show how a file was read
 
 
 _MODERATE = Number(-1e12, 1e12)
@@ -54,7 +54,7 @@ class GeneralSettings:
     tab: str = setting("", "Tab", Text(20))
 
     data: str = setting("lesson", "Data", _SOURCES, MEANING)
-    file: str = setting("", "File", Text(20), MEANING)  # tells one upload from the next; it opens nothing
+    file: str = setting("", "File", Text(30), MEANING)  # tells one upload from the next; it opens nothing
 
     truth: str = setting("line", "True curve", _TRUTHS, MEANING)
     n: int = setting(30, "Rows, n", Number(3, 1_000_000, whole=True), NUMBERS)

@@ -33,8 +33,8 @@ from lsq_ui.views.searches.grid import (
     varied,
     window,
 )
+from lsq_ui.views.shared_controls import centring_controls, surface_controls
 from lsq_ui.views.step import Action, Area, Reported, Step, View
-from lsq_ui.views.surface_controls import centring_controls, surface_controls
 
 _VISIBLE_TILT = 0.3  # the cosine between the columns of the design
 _RESOLUTIONS = (*range(2, 30), *range(30, 100, 5), *range(100, 300, 10), *range(300, 1_001, 50))

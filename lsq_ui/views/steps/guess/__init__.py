@@ -20,6 +20,7 @@ from lsq_ui.views.figures.scatter import Scatter
 from lsq_ui.views.figures.surface import Surface
 from lsq_ui.views.readings import fit_readings, reading
 from lsq_ui.views.searches.budget import backdrop
+from lsq_ui.views.shared_controls import surface_controls
 from lsq_ui.views.step import Action, Area, Reading, Step, View
 from lsq_ui.views.steps.guess.guesses import (
     all_guesses,
@@ -33,7 +34,6 @@ from lsq_ui.views.steps.guess.points import (
     add_point,
     move_point,
 )
-from lsq_ui.views.surface_controls import surface_controls
 
 _BAR_HEADROOM = 1.3  # the full bar, as a multiple of the first guess's height
 _SCORES_SHOWN = 12

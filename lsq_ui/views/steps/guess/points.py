@@ -9,7 +9,7 @@ from lsq_core.data.selection import PointEdit
 from lsq_ui.scene.changes import changed
 from lsq_ui.scene.kinds import ROW, Numbers
 from lsq_ui.scene.settings import Scene
-from lsq_ui.scene.settings.general import MAX_POINT_EDITS
+from lsq_ui.scene.settings.general import MAX_POINT_EDITS, UPLOAD
 from lsq_ui.study.study import MAX_EDITABLE_ROWS
 from lsq_ui.views.context import Context
 from lsq_ui.views.steps.guess.guesses import (
@@ -56,6 +56,8 @@ def add_point(context: Context, texts: list[str]) -> Scene:
 
 def add_outlier(context: Context, texts: list[str]) -> Scene:
     """A point near the right-hand end, far from the others in y."""
+    if context.scene.data == UPLOAD:
+        raise InputError("Outliers are added only to the examples, never to your own data.")
     x, y = context.study.selected.x[0].values, context.study.selected.y.values
     if not len(x):
         raise InputError("There are no data to add to.")

@@ -27,6 +27,7 @@ from lsq_ui.views.searches.runs import (
     start,
     step_size,
 )
+from lsq_ui.views.shared_controls import centring_controls, surface_controls
 from lsq_ui.views.step import Action, Area, Reading, Reported, Step, View
 from lsq_ui.views.steps.optimize.paths import (
     add_path,
@@ -34,7 +35,6 @@ from lsq_ui.views.steps.optimize.paths import (
     replay_of,
     surface_ranges,
 )
-from lsq_ui.views.surface_controls import centring_controls, surface_controls
 
 _STEP_LEADS = (1, 1.1, 1.2, 1.4, 1.6, 1.8, 2, 2.3, 2.6, 3, 3.5, 4, 4.5, 5, 5.5, 6, 6.5, 7, 7.5, 8, 9)
 

@@ -18,6 +18,7 @@ from lsq_ui.views.figures.scatter import Scatter
 from lsq_ui.views.file_panel import file_preview
 from lsq_ui.views.readings import fit_readings
 from lsq_ui.views.searches.runs import start
+from lsq_ui.views.shared_controls import centring_controls
 from lsq_ui.views.step import Area, Reading, Step, View, choose_tab
 from lsq_ui.views.steps.solve.methods import (
     comparison,
@@ -25,7 +26,6 @@ from lsq_ui.views.steps.solve.methods import (
     moments,
     normal_equations,
 )
-from lsq_ui.views.surface_controls import centring_controls
 
 _MOST_WITH_ERRORS = 2  # a linear model's estimates that the readout has room to repeat
 

@@ -16,6 +16,7 @@ from lsq_ui.views.controls import Control, boxes, button, buttons, flag
 from lsq_ui.views.figures.prepared import prepare
 from lsq_ui.views.figures.profiles import MOST_PROFILES
 from lsq_ui.views.figures.scatter import Scatter
+from lsq_ui.views.shared_controls import surface_controls
 from lsq_ui.views.step import Action, Area, Reading, Step, View, choose_tab
 from lsq_ui.views.steps.uncertainty.estimates import (
     can_sample_again,
@@ -29,7 +30,6 @@ from lsq_ui.views.steps.uncertainty.plots import (
     histogram,
     region_surface,
 )
-from lsq_ui.views.surface_controls import surface_controls
 
 _LEVELS = (*range(50, 90), *(level / 10 for level in range(900, 1_000)))
 
