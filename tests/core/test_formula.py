@@ -60,9 +60,7 @@ def test_names_and_identity():
         ("a*/x", 2, "before “/”"),
         ("1,5*a*x", 1, "point"),
         ("a*x²", 3, "^2"),
-        ("a*exp(-x/τ)", 9, "tau"),
         ("a*e^x", 2, "exp(…)"),
-        ("ax + b", 0, "a*x"),
         ("a*x + b*x2", 8, "x^2"),
         ("a*x*1e999", 4, "too large"),
         ("__import__('os')", 0, "cannot be used"),
@@ -73,12 +71,12 @@ def test_names_and_identity():
 )
 def test_mistakes_are_pointed_at(text, position, remedy):
     with pytest.raises(FormulaError) as refusal:
-        Formula(text)
+        Formula(text).for_columns(["u"], "v")
     assert refusal.value.position == position
     assert remedy in str(refusal.value)
 
 
-@pytest.mark.parametrize("text", ["", "y =", "2*x", "a*t + b", "a*x" + "+1" * 300, None])
+@pytest.mark.parametrize("text", ["", "y =", "2*x", "a*x" + "+1" * 300, None])
 def test_formulas_that_cannot_be_fitted(text):
     with pytest.raises(lsq.InputError):
         Formula(text)
@@ -172,7 +170,7 @@ def test_fuzzed_text_is_refused_or_survives_a_round_trip():
             junk = choose.choice([*"()*^-.e_=,'\\ \n\0x1[", "lambda", chr(choose.randrange(0x3000))])
             characters.insert(choose.randrange(len(characters) + 1), junk)
         try:
-            formula = Formula("".join(characters))
+            formula = Formula("".join(characters)).for_columns(["u"], "v")
         except lsq.InputError:
             continue
         accepted += 1

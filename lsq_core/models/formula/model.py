@@ -1,55 +1,78 @@
 """A formula as a model: its values and derivatives, and the data that it can take."""
 
+import copy
 from collections.abc import Mapping, Sequence
 
 import numpy as np
 
 from lsq_core.checkpoints import checkpoint
-from lsq_core.common import Array, blocks
+from lsq_core.common import Array, blocks, lazy
 from lsq_core.data.columns import Column
 from lsq_core.errors import InputError
 from lsq_core.models.bound import BoundModel, Model
 from lsq_core.models.formula.evaluation import failure, fill_slopes, node_values
-from lsq_core.models.formula.parser import parse
 from lsq_core.models.formula.source import write
 from lsq_core.models.formula.structure import has_kinks, linear_parameters
 from lsq_core.models.formula.symmetry import nearest_equivalent, plainest
+from lsq_core.models.formula.syntax.equation import is_in_x, read_equation, read_for_columns, sides
+from lsq_core.models.formula.tree import Tree
 
 _BLOCK_VALUES = 32_768
 
 
 class Formula(Model):
-    """The predictors are x, or x1, x2, …; every other name is a parameter.
+    """The predictors are x, or x1, x2, …; with none of those, they are the chosen columns' own names.
 
-    Methods take `values` of shape (p,) or (sets, p), and `x` as one array a predictor. Results are NaN
-    or inf where the formula is undefined.
+    Every other name is a parameter. Methods take `values` of shape (p,) or (sets, p), and `x` as one array
+    a predictor. Results are NaN or inf where the formula is undefined.
 
     Args:
-        text: The right-hand side. It is parsed against a whitelist, and never run.
+        text: The right-hand side, or an equation for the chosen y. It is parsed against a whitelist, and
+            never run. One in the columns' names is read only when a `Problem` brings the columns.
 
     Example:
         >>> Formula("a*exp(-k*x) + c").parameters
         ('a', 'k', 'c')
+        >>> Formula("T = 2*pi*sqrt(L/g)").for_columns(["L (m)"], "T (s)").parameters
+        ('g',)
     """
 
     def __init__(self, text: str) -> None:
         if not isinstance(text, str):
             raise InputError('A formula must be text, such as "a*exp(-k*x) + c".')
-        self.tree = parse(text)
-        self.text, self.parameters, self.predictors = (
-            self.tree.text,
-            self.tree.parameters,
-            self.tree.predictors,
-        )
+        self._typed, self.text = text, " ".join(sides(text)[1].split())
+        if is_in_x(text):
+            self.tree = read_equation(text)
+
+    @lazy
+    def tree(self) -> Tree:
+        return read_equation(self._typed)
+
+    def for_columns(self, predictors: Sequence[str], response: str) -> "Formula":
+        """The formula as it reads beside these columns. Its `predictors` are still called x, or x1, x2, …"""
+        other = copy.copy(self)
+        other.tree = read_for_columns(self._typed, tuple(map(str, predictors)), str(response))
+        return other
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Formula) and (type(self), self.text) == (type(other), other.text)
+        if not isinstance(other, Formula) or (type(self), self.text) != (type(other), other.text):
+            return False
+        mine, theirs = (vars(formula).get("tree") for formula in (self, other))
+        return mine is None or theirs is None or mine.nodes == theirs.nodes
 
     def __hash__(self) -> int:
         return hash(self.text)
 
     def __repr__(self) -> str:
         return f"{type(self).__name__}({self.text!r})"
+
+    @property
+    def parameters(self) -> tuple[str, ...]:
+        return self.tree.parameters
+
+    @property
+    def predictors(self) -> tuple[str, ...]:
+        return self.tree.predictors
 
     @property
     def predictor_count(self) -> int:
