@@ -9,7 +9,7 @@ from lsq_core.inference.diagnostics import diagnose
 from lsq_core.inference.profiles import profile_intervals
 from lsq_core.models.formula import Formula
 from lsq_core.models.linear import Line, Polynomial
-from lsq_core.models.losses import Absolute, Huber, Squares
+from lsq_core.models.losses import Absolute, Huber, Poisson, Squares
 from lsq_core.problem import Problem
 from lsq_core.search.grid import Grid, grid_search
 from lsq_core.search.optimizers import Run, optimize
@@ -26,6 +26,7 @@ __all__ = [
     "InputError",
     "Limits",
     "Line",
+    "Poisson",
     "Polynomial",
     "Problem",
     "ReadOptions",
