@@ -5,8 +5,9 @@ import numpy as np
 from lsq_core import Formula
 from lsq_core.common import Array, lazy
 from lsq_core.curves import CURVES
+from lsq_core.data.categories import in_category
 from lsq_core.data.columns import Column, read_column
-from lsq_core.data.selection import GAP_ELSEWHERE, LEFT_OUT, REMOVED, ZERO_WEIGHT, in_category
+from lsq_core.data.selection import GAP_ELSEWHERE, LEFT_OUT, REMOVED, ZERO_WEIGHT
 from lsq_ui.export.literals import decimal
 from lsq_ui.scene.settings import Scene
 from lsq_ui.study.simulated import true_values

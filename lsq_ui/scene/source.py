@@ -6,7 +6,7 @@ import pandas as pd
 
 import lsq_core as lsq
 from lsq_core.common import lazy
-from lsq_core.data.selection import categories
+from lsq_core.data.categories import categories
 
 
 @dataclass(frozen=True)

@@ -54,10 +54,10 @@ class StudyFinder:
         memory = self.resources.memory
         for key, study in list(self._studies.items()):
             if isinstance(study, Study) and (
-                study.results.has_grown or study.source.frame.size > _LARGE_TABLE_CELLS
+                study.results.has_grown or study.opened.frame.size > _LARGE_TABLE_CELLS
             ):
                 study.results.has_grown = False
-                memory.keep(key, study, apart_from=None if study.simulation else study.source)
+                memory.keep(key, study, apart_from=None if study.simulation else study.opened)
                 memory.recall(key[:1])  # a table is counted once, so it must outlast its studies
 
     def latest_tag(self) -> str:

@@ -8,7 +8,8 @@ import numpy as np
 import lsq_core as lsq
 from lsq_core.common import Array, lazy
 from lsq_core.curves import CURVES
-from lsq_core.data.selection import Selected, Selection, select
+from lsq_core.data.columns import Column
+from lsq_core.data.selection import Selected, Selection, left_out_points, select
 from lsq_core.data.simulation import Simulation
 from lsq_core.inference.diagnostics import Diagnostics, rows_to_show
 from lsq_core.inference.profiles import crossings
@@ -17,6 +18,7 @@ from lsq_core.models.losses import LOSSES
 from lsq_ui.scene.models import MODELS
 from lsq_ui.scene.settings import Scene
 from lsq_ui.scene.source import Source
+from lsq_ui.study.columns import Columns
 from lsq_ui.study.memory import Results
 from lsq_ui.study.simulated import true_coefficients, true_values
 from lsq_ui.text.presentation import Presentation, presentation_of
@@ -27,9 +29,18 @@ MAX_EDITABLE_ROWS = 500
 class Study:
     """Shared by all scenes that differ only in view settings, so it reads none of those."""
 
-    def __init__(self, scene: Scene, source: Source, simulation: Simulation | None) -> None:
-        self.scene, self.source, self.simulation = scene, source, simulation
+    def __init__(self, scene: Scene, opened: Source, simulation: Simulation | None) -> None:
+        self.scene, self.opened, self.simulation = scene, opened, simulation
         self.results = Results()
+
+    @lazy
+    def columns(self) -> Columns:
+        return Columns(self.opened, self.scene)
+
+    @property
+    def source(self) -> Source:
+        """With its computed columns."""
+        return self.columns.source
 
     @lazy
     def model(self) -> Model:
@@ -42,11 +53,13 @@ class Study:
     @lazy
     def selection(self) -> Selection:
         scene = self.scene
+        more_y = tuple(name for name in scene.more_y if name != scene.y)
+        more_y_are_groups = bool(more_y) and scene.more_y_as == "groups"
         return Selection(
             x=scene.x,
             y=scene.y,
             weight=scene.weight or None,
-            weight_is_error=scene.weight_as == "errors",
+            weight_is_error=scene.weight_as == "errors" or not scene.weight,
             x_transform=None if scene.x_as == "none" else scene.x_as,
             y_transform=None if scene.y_as == "none" else scene.y_as,
             edits=scene.edits,
@@ -56,11 +69,27 @@ class Study:
             centre=self.can_centre and scene.centre != "no",
             scale=scene.centre == "scale",
             time_unit=scene.time_unit,
+            computed=self.columns.added,
+            by=None if more_y_are_groups else scene.by or None,
+            more_y=more_y,
+            more_y_are_groups=more_y_are_groups,
         )
 
     @lazy
     def selected(self) -> Selected:
-        return select(self.source.frame, self.selection)
+        scene = self.scene
+        self.columns.check([*scene.x, scene.y, *scene.more_y, scene.by, scene.weight])
+        return select(self.source.frame, self.selection, self._error_bars)
+
+    @lazy
+    def left_out_points(self) -> Selected:
+        frame = self.source.frame if self.scene.left_out else self.source.frame.iloc[:0]
+        bars = self._error_bars if self.scene.left_out else lambda name: None
+        return left_out_points(frame, self.selection, bars, self.selected)
+
+    def _error_bars(self, name: str) -> Column | None:
+        """Counts bring their own, so the columns' lie unused meanwhile."""
+        return None if LOSSES[self.scene.loss].knows_noise else self.columns.error_bars(name)
 
     @property
     def dropped(self) -> dict[str, int]:
@@ -75,10 +104,13 @@ class Study:
         weight = "weight" if self.selected.weight else None
         weights, errors = (None, weight) if self.selection.weight_is_error else (weight, None)
         x = [f"x{index}" for index in range(len(self.selected.x))]
-        return lsq.Problem(self.selected.columns, x, "y", self.model, weights, errors)
+        x_errors = "x_errors" if self.selected.x_errors else None
+        return lsq.Problem(self.selected.columns, x, "y", self.model, weights, errors, x_errors=x_errors)
 
     @lazy
     def _posed_problem(self) -> lsq.Problem:
+        if LOSSES[self.scene.loss].knows_noise:
+            self.selected.check_counts(self.source.row_name)
         return self.squares_problem.with_loss(LOSSES[self.scene.loss].suited_to(self._pilot_residuals))
 
     def _pilot_residuals(self) -> Array:

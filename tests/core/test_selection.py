@@ -5,7 +5,8 @@ import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
 
-from lsq_core.data.selection import Selection, categories, select
+from lsq_core.data.categories import categories
+from lsq_core.data.selection import Selection, select
 from lsq_core.inference.diagnostics import rows_to_show
 
 TABLE = pd.DataFrame(
