@@ -47,7 +47,7 @@ def answer(question: Question, resources: Resources, tours: Tours, patient: bool
             "ignored": ignored,
             "tall": view.tall,
             "areas": {
-                "data": _area(Area([view.scatter] if view.scatter else []), context),
+                "data": _area(view.data, context),
                 "side": _area(view.side, context),
                 "below": _area(view.below, context),
             },
