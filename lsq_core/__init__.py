@@ -5,6 +5,7 @@ from lsq_core.data.reading import AmbiguityError, Limits, ReadOptions, Table, re
 from lsq_core.data.simulation import Flaws, simulate
 from lsq_core.errors import InputError
 from lsq_core.fitting import Fit, fit
+from lsq_core.inference.answers.estimate import Estimate
 from lsq_core.inference.diagnostics import diagnose
 from lsq_core.inference.profiles import profile_intervals
 from lsq_core.models.formula import Formula
@@ -18,6 +19,7 @@ __all__ = [
     "CURVES",
     "Absolute",
     "AmbiguityError",
+    "Estimate",
     "Fit",
     "Flaws",
     "Formula",

@@ -4,12 +4,13 @@ import re
 from collections.abc import Hashable, Iterable, Mapping
 from fractions import Fraction
 
-_RAISED = "⁻⁰¹²³⁴⁵⁶⁷⁸⁹"
-_RAISE, _LOWER = str.maketrans("-0123456789", _RAISED), str.maketrans(_RAISED + "−", "-0123456789-")
-_SYMBOL = rf"(?:[^\W\d_{_RAISED}]|[°%‰$€£])+"
+_SUPERSCRIPTS = "⁻⁰¹²³⁴⁵⁶⁷⁸⁹"
+RAISED = str.maketrans("−-0123456789", "⁻" + _SUPERSCRIPTS)
+LOWERED = str.maketrans(_SUPERSCRIPTS + "−", "-0123456789-")
+_SYMBOL = rf"(?:[^\W\d_{_SUPERSCRIPTS}]|[°%‰$€£])+"
 # A bare digit is a power only after a length or time: CO2 is no square.
 _FACTOR = re.compile(
-    rf"({_SYMBOL})(?:\^?([-−]\d|⁻?[{_RAISED[1:]}])|\^(\d)|\^\((-?\d/[1-9])\)|(?<=[ms])([23]))?"
+    rf"({_SYMBOL})(?:\^?([-−]\d|⁻?[{_SUPERSCRIPTS[1:]}])|\^(\d)|\^\((-?\d/[1-9])\)|(?<=[ms])([23]))?"
 )
 _TIMES = re.compile(r"\s*[·⋅*]\s*|\s+")
 _LONGEST_SYMBOL = 3  # beside a space; longer ones are words, as in “arbitrary units”
@@ -78,7 +79,7 @@ class Unit:
 def _raised(symbol: Hashable, power: Fraction) -> str:
     if power.denominator > 1:
         return f"{symbol}^({power})"
-    return f"{symbol}{'' if power == 1 else str(power).translate(_RAISE)}"
+    return f"{symbol}{'' if power == 1 else str(power).translate(RAISED)}"
 
 
 def _divisor(text: str) -> Unit | None:
@@ -95,5 +96,5 @@ def _product(text: str) -> Unit | None:
         if not found or found[1] == "per" or (" " in text and len(found[1]) > _LONGEST_SYMBOL):
             return None
         power = next(filter(None, found.groups()[1:]), "1")
-        unit *= Unit({found[1]: Fraction(power.translate(_LOWER))})
+        unit *= Unit({found[1]: Fraction(power.translate(LOWERED))})
     return unit

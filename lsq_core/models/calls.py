@@ -15,14 +15,15 @@ _MODELS = 'lsq.Line(), lsq.Polynomial(2), lsq.Formula("a*exp(-k*x)") or lsq.CURV
 
 def from_table(data: object) -> str:
     """The call that fits a table, with its own first columns."""
-    x, y, *_ = [*(data.columns if isinstance(data, pd.DataFrame) else []), "x", "y"]
+    names = list(data.columns) if isinstance(data, pd.DataFrame) else []
+    x, y, *_ = [*names, "x", "y"]
     return f"lsq.fit(lsq.Problem(data, x={x!r}, y={y!r}))".replace("'", '"')
 
 
 def check_call(data: object, x: object, y: object, model: object, loss: object) -> None:
     """Of `Problem`."""
     _check_data(data)
-    names = [*(x if isinstance(x, list | tuple | pd.Index) else [x]), y]
+    names = [*x, y] if isinstance(x, list | tuple | pd.Index) else [x, y]
     if any(isinstance(name, Model) for name in names):
         raise InputError('Name the columns before the model: lsq.Problem(data, x="x", y="y", model=model).')
     if not all(isinstance(name, Hashable) for name in names):

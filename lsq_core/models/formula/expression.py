@@ -74,14 +74,14 @@ class Expression:
         """As "r", "python" or "text". Each replacement in `names` is one term: a name, number or call."""
         return write(self.tree, language, names or {})
 
-    def unit(self, units: Mapping[str, str | Unit]) -> str:
+    def unit(self, units: Mapping[str, str | Unit], spellings: Iterable[Unit] = ()) -> str:
         """The result's, or "" if it has none or that cannot be known. A name's "" is an unknown unit."""
         given = [units.get(name, "") for name in self.used]
         parsed = [
             unit if isinstance(unit, Unit) else Unit.read(unit, owner=name)
             for name, unit in zip(self.used, given, strict=True)
         ]
-        return result_unit(self.tree, parsed).spelled_like(parsed)
+        return result_unit(self.tree, parsed).spelled_like([*parsed, *spellings])
 
 
 def _unknown(name: str, names: list[str]) -> str:

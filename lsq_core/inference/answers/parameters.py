@@ -1,0 +1,114 @@
+"""A fit's parameters as estimates, and what can be worked out from them by the delta method."""
+
+import math
+import re
+from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
+
+from lsq_core.common import lazy
+from lsq_core.data.units import Unit
+from lsq_core.errors import InputError
+from lsq_core.inference.answers.estimate import Estimate
+from lsq_core.inference.statistics import Statistics
+from lsq_core.minimum import Minimum
+from lsq_core.models.equations import Equation, column_unit
+from lsq_core.models.formula import Expression
+from lsq_core.models.formula.syntax.names import symbol
+
+_LABEL = re.compile(r"\s*([^=\[`]+?)\s*=")  # as in “g = 4*pi^2/slope”
+
+
+class Answers:
+    """Under a loss that has no standard errors, they are NaN."""
+
+    def __init__(self, minimum: Minimum) -> None:
+        self.minimum, self.problem = minimum, minimum.problem
+        self.statistics = Statistics(minimum) if self.problem.loss.supports_inference else None
+        self.at_bounds: dict[str, str] = getattr(minimum, "at_bounds", {})
+
+    @property
+    def noise(self) -> float:
+        """The size of a weighted residual."""
+        if self.statistics is None:
+            return math.nan
+        return 0.0 if self.minimum.is_perfect and not self.problem.errors_known else self.statistics.noise
+
+    @property
+    def multiplier(self) -> Callable[[float], float]:
+        statistics = self.statistics
+        return lambda level: math.sqrt(statistics.critical_rise(level)) if statistics else math.nan
+
+    @lazy
+    def equation(self) -> Equation:
+        return Equation.of(self.problem.model, self.problem.predictors, self.problem.response)
+
+    @lazy
+    def units(self) -> dict[str, Unit]:
+        """Of every parameter, fixed or not, in the model's order."""
+        by_model_name = self.equation.units
+        groups = getattr(self.problem, "groups", None)
+        levels = groups.levels if groups else ()
+        spellings = {
+            spelling: name
+            for name in by_model_name
+            for spelling in (name, *(f"{name}[{each}]" for each in levels))
+        }
+        present = {*self.problem.names, *self.problem.parameters.fixed}
+        return {spelling: by_model_name[name] for spelling, name in spellings.items() if spelling in present}
+
+    @lazy
+    def column_units(self) -> list[Unit]:
+        return [column_unit(column) for column in (self.problem.response, *self.problem.predictors)]
+
+    @lazy
+    def estimates(self) -> dict[str, Estimate]:
+        found = {
+            name: Estimate(value=float(value), note="fixed", is_fixed=True)
+            for name, value in self.problem.parameters.fixed.items()
+        }
+        minimum = self.minimum
+        for name, value, size in zip(self.problem.names, minimum.values, minimum.unit_errors, strict=True):
+            if side := self.at_bounds.get(name):
+                found[name] = Estimate(value=float(value), note=f"at its {side} bound", at_bound=side)
+            else:
+                error = float(self.noise * size)
+                found[name] = Estimate(value=float(value), std_error=error, multiplier=self.multiplier)
+        return {
+            name: replace(found[name], name=name, unit=unit.spelled_like(self.column_units))
+            for name, unit in self.units.items()
+        }
+
+    def expression(self, text: str) -> tuple[str, Expression]:
+        """What the result is called, and how it is worked out."""
+        label = _LABEL.match(text) if isinstance(text, str) else None
+        # Blanks in the label's place keep a mistake's position true.
+        right = " " * label.end() + text[label.end() :] if label else text
+        expression = Expression(right, self.units, {name: self._short(name) for name in self.units})
+        return label[1] if label else expression.text, expression
+
+    def _short(self, name: str) -> str:
+        """A coefficient “L (m)^2” may be typed as L^2."""
+        for column in self.problem.predictors:
+            if name.startswith(column.name):
+                return symbol(column.name) + name.removeprefix(column.name)
+        return name
+
+    def derive(self, text: str) -> Estimate:
+        name, expression = self.expression(text)
+        values = {used: self.estimates[used].value for used in expression.used}
+        value, slopes = expression.evaluate(values)
+        if not np.isfinite(value):
+            raise InputError(f"At the fitted values, {expression.text} {expression.failure(values)}.")
+        unit = expression.unit(self.units, self.column_units)
+        bare = Estimate(value=float(value), unit=unit, name=name)
+        if bounded := [used for used in expression.used if used in self.at_bounds]:
+            return replace(bare, note=f"no ±, because {bounded[0]} is at a bound")
+        if not set(expression.used) & set(self.problem.names):
+            return replace(bare, note="uses no fitted parameter", is_fixed=True)
+        gradient = np.array([slopes.get(free, 0.0) for free in self.problem.names])
+        if not np.isfinite(gradient).all():
+            return replace(bare, note="no ±, because its slope is infinite here")
+        error = self.noise * math.hypot(*gradient @ self.minimum.covariance_factor)
+        return replace(bare, std_error=error, multiplier=self.multiplier)
