@@ -68,6 +68,7 @@ class Family:
     fewest_rows: int = 6
     first_x: float = 0  # as a share of the span
     decades: float = 0  # of x, where it is spaced by ratios
+    zeros: int = 0  # rows at x = 0 among those, as controls are among doses
     may_shift: bool = False  # whether x may lie far from zero; the truth then moves with it
 
     @property
@@ -90,17 +91,28 @@ FAMILIES = {
     ),
     "sine": Family("sine", lambda d: [d.size(), d.frequency(), d.phase(), d.level()], 8, may_shift=True),
     "dose-response": Family(
-        "bottom + (top-bottom)/(1+(EC50/x)^hill)",
+        "dose-response",
         lambda d: [0.1 * d.level(), d.y, d.x * d.log(1e-3, 0.1), d.sign() * d.even(0.6, 3)],
         decades=4,
         fewest_rows=7,
     ),
+    "doses from zero": Family(
+        "dose-response",
+        lambda d: [0.1 * d.level(), d.y, d.x * d.log(3e-3, 0.1), d.sign() * d.even(0.6, 3)],
+        decades=3,
+        fewest_rows=8,
+        zeros=2,
+    ),
+    "decay to zero": Family("decay-to-zero", lambda d: [d.sign() * d.size(), d.rate()]),
+    "Lorentzian": Family(
+        "lorentzian", lambda d: [d.sign() * d.size(), d.place(), d.width(), d.level()], may_shift=True
+    ),
     "two exponentials": Family(
-        "a*exp(-k1*x) + b*exp(-k2*x)", lambda d: [d.size(), d.rate(10, 30), d.size(), d.rate(0.5, 3)], 10
+        "two-exponentials", lambda d: [d.size(), d.rate(10, 30), d.size(), d.rate(0.5, 3)], 10
     ),
     "typed sine": Family("A*sin(w*x+p)+c", lambda d: [d.size(), d.frequency(), d.phase(), d.level()], 8),
     "damped": Family(
-        "A*exp(-g*x)*cos(w*x+p)+c",
+        "damped",
         lambda d: [d.size(), d.rate(0.5, 5), d.frequency(2), d.phase(), d.level()],
         15,
     ),
@@ -139,7 +151,7 @@ def _x_values(family: Family, draw: Draw) -> np.ndarray:
     even = np.linspace(0, 1, n)
     shares = [even, np.abs(even + random.uniform(-0.4, 0.4, n) / n), random.random(n)][random.integers(3)]
     if family.decades:
-        return draw.x * 10 ** (family.decades * (shares - 1))
+        return draw.x * 10 ** (family.decades * (shares - 1)) * (np.arange(n) >= family.zeros)
     return draw.x * (family.first_x + shares)
 
 

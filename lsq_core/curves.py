@@ -50,6 +50,15 @@ CURVES = {
         (0, 10),
         4,
     ),
+    "decay-to-zero": Curve("Decay to zero", "a*exp(-k*x)", (80, 0.4), ((20, 150), (0.1, 2)), (0, 10), 4),
+    "two-exponentials": Curve(
+        "Two exponentials",
+        "a1*exp(-k1*x) + a2*exp(-k2*x)",
+        (40, 0.15, 60, 1.5),
+        ((20, 100), (0.05, 0.3), (20, 100), (1, 3)),
+        (0, 10),
+        1,
+    ),
     "power": Curve("Power", "a*x^b", (3, 1.5), ((1, 10), (0.25, 3)), (1, 10), 5, least_x=0),
     "logistic": Curve(
         "Logistic",
@@ -62,9 +71,26 @@ CURVES = {
     "michaelis-menten": Curve(
         "Michaelis–Menten", "Vmax*x/(Km+x)", (100, 4), ((40, 200), (0.5, 15)), (0, 25), 5
     ),
+    "dose-response": Curve(
+        "Dose–response",
+        "bottom + (top - bottom)/(1 + (EC50/x)^hill)",
+        (10, 100, 6, 2.5),
+        ((0, 40), (60, 200), (3, 10), (1.5, 5)),
+        (0, 25),
+        3,
+        least_x=0,
+    ),
     "gaussian": Curve(
         "Gaussian peak",
         "A*exp(-(x-mu)^2/(2*s^2)) + c",
+        (50, 10, 2, 10),
+        ((20, 100), (5, 15), (1, 4), (0, 50)),
+        (0, 20),
+        3,
+    ),
+    "lorentzian": Curve(
+        "Lorentzian peak",
+        "A/(1+((x-x0)/gamma)^2) + c",
         (50, 10, 2, 10),
         ((20, 100), (5, 15), (1, 4), (0, 50)),
         (0, 20),
@@ -77,5 +103,13 @@ CURVES = {
         ((1, 10), (0.5, 5), (-3, 3), (0, 10)),
         (0, 10),
         0.8,
+    ),
+    "damped": Curve(
+        "Damped oscillation",
+        "A*exp(-k*x)*cos(w*x+phi) + c",
+        (6, 0.2, 2, 0.5, 5),
+        ((1, 10), (0.05, 0.4), (1, 5), (-3, 3), (0, 10)),
+        (0, 10),
+        0.3,
     ),
 }

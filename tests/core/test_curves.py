@@ -6,6 +6,7 @@ import lsq_core as lsq
 from lsq_core.curves import CURVES
 
 SHIFTABLE = {"growth": 3, "decay": 3, "logistic": 1e4, "gaussian": 1e4, "sine": 1e4}  # in spans of x
+SHIFTABLE |= {"decay-to-zero": 3, "lorentzian": 1e4, "damped": 3}
 
 
 def fit_of(curve, x, y, start=None):
@@ -22,7 +23,7 @@ def random_case(name, seed):
     y = clean + random.choice([0.001, 0.03, 0.1]) * np.ptp(clean) * random.normal(size=n)
     x_unit, y_unit = 10 ** random.uniform(-8, 8, 2) * random.choice([-1, 1], 2)
     shift = random.choice([0, 1]) * SHIFTABLE.get(name, 0) * (high - low)
-    moved = (x + shift) * (abs(x_unit) if name == "power" else x_unit)
+    moved = (x + shift) * (abs(x_unit) if curve.least_x == 0 else x_unit)
     return moved, y * y_unit, fit_of(curve, x, y, truth).ssq * y_unit**2
 
 
@@ -81,3 +82,16 @@ def test_shapeless_data_are_fitted_or_refused(name):
             except lsq.InputError:
                 continue
             assert np.isfinite([*fit.values, *fit.statistics.std_errors]).all()
+
+
+@pytest.mark.parametrize("hill", [1.3, -0.8])
+@pytest.mark.parametrize("is_typed", [False, True])
+def test_a_dose_of_zero_lies_on_a_plateau(hill, is_typed):
+    curve, truth = CURVES["dose-response"], [5, 100, 3, hill]
+    curve = lsq.Formula(curve.text) if is_typed else curve
+    assert curve.derivatives(truth, [[0]]).ravel().tolist() == [hill > 0, hill < 0, 0, 0]
+    x = np.r_[0, 0, np.geomspace(0.1, 100, 8)]
+    fit = fit_of(curve, x, curve.evaluate(truth, [x]) + 1e-3 * np.cos(np.arange(10) ** 2))
+    assert fit.values == pytest.approx(truth, rel=1e-3)
+    assert fit.y_at(0).std_error == pytest.approx(fit.std_errors["bottom" if hill > 0 else "top"])
+    assert fit.x_at(52.5).value == pytest.approx(3, rel=1e-3)

@@ -76,6 +76,23 @@ class CurveReader:
         error = math.hypot(self._curve_errors([np.array([at])])[0], mean_error) / abs(slope)
         return ReadOff(value=at, std_error=error, other_solutions=tuple(further), **about)
 
+    def reading_errors(self, x: Sequence[Array], heights: Array) -> Array:
+        """Of one reading at each point: a count's own, the scatter, or as the neighbouring rows' bars."""
+        problem, noise = self.problem, self.answers.noise
+        if self.error is not None:
+            return np.full(len(heights), float(self.error))
+        if problem.loss.knows_noise:
+            return np.sqrt(problem.loss.variances(heights))
+        if problem.weights is None:
+            return np.full(len(heights), noise)
+        sizes = problem.weights[self.rows] ** -0.5
+        ratios = np.abs(problem.y[self.rows]) / sizes
+        if np.ptp(ratios) < _SAME_SHARE * ratios.max():
+            return noise * np.abs(heights) / ratios[0]
+        along, at = (self.x[0], x[0]) if len(x) == 1 else (self._heights(self.x), heights)
+        places, which = np.unique(along, return_inverse=True)
+        return noise * np.interp(at, places, np.sqrt(np.bincount(which, sizes**2) / np.bincount(which)))
+
     def _inputs(self, x: Sequence[Array]) -> Sequence[Array]:
         return self.problem.inputs(list(x), self.group) if hasattr(self.problem, "inputs") else x
 
@@ -101,7 +118,7 @@ class CurveReader:
             "note": "; ".join(notes),
             "multiplier": self.answers.multiplier,
             "is_extrapolated": is_outside,
-            "reading_error": self._reading_error(point, height),
+            "reading_error": float(self.reading_errors(point, np.array([height]))[0]),
         }
 
     def _shapes_curve(self, name: str) -> bool:
@@ -128,23 +145,6 @@ class CurveReader:
         band = self.answers.multiplier(_FLATNESS_LEVEL) * np.hypot(self._curve_errors([points]), mean_error)
         agrees = np.abs(self._heights([points]) - height) < band
         return any(side.any() and agrees[side].all() for side in (points < at, points > at))
-
-    def _reading_error(self, point: Sequence[Array], height: float) -> float:
-        """As the data's rows have it there: counts, the scatter, or their neighbours' error bars."""
-        problem = self.problem
-        if self.error is not None:
-            return float(self.error)
-        if problem.loss.knows_noise:
-            return math.sqrt(problem.loss.variances(np.array(height)))
-        if problem.weights is None:
-            return self.answers.noise
-        errors, y = self.answers.noise / np.sqrt(problem.weights[self.rows]), problem.y[self.rows]
-        shares = np.abs(y) / errors if errors.all() else np.zeros(1)
-        if np.ptp(shares) < _SAME_SHARE * shares.max():
-            return abs(height) / float(shares[0])
-        along, at = (self.x[0], point[0][0]) if len(point) == 1 else (self._heights(self.x), height)
-        places, which = np.unique(along, return_inverse=True)
-        return float(np.interp(at, places, np.sqrt(np.bincount(which, errors**2) / np.bincount(which))))
 
 
 def _outside(x: Array, at: Any) -> Any:

@@ -18,6 +18,7 @@ from lsq_core.models.formula.tree import Tree
 
 _SAME = 1e-9  # relative difference between two curves that is only rounding
 _MOST_SWEEPS = 10
+_PLATEAUS = ("bottom", "top")  # names that say which is the lower
 
 
 @dataclass(frozen=True)
@@ -39,11 +40,14 @@ def plainest(tree: Tree, values: Array) -> Array:
     """The same curve with the fewest minus signs, phases within half a turn of 0, and terms in order."""
     is_linear = np.isin(np.arange(len(values)), linear_parameters(tree))
     is_shape = ~is_linear & ~np.isin(np.arange(len(values)), list(_phases(tree)))
+    names = [name.lower() for name in tree.parameters]
+    plateaus = [names.index(name) for name in _PLATEAUS if name in names]
 
     def oddness(sets: Array) -> Array:
         is_negative = sets < 0
         minus_signs = [is_negative[:, is_shape].sum(axis=1), is_negative[:, is_linear].sum(axis=1)]
-        return np.column_stack([*minus_signs, sets[:, is_shape]])
+        is_upside_down = (np.diff(sets[:, plateaus]) < 0).any(axis=1)
+        return np.column_stack([is_upside_down, *minus_signs, sets[:, is_shape]])
 
     return _least(tree, values[None], np.zeros(len(values)), oddness)[0]
 
