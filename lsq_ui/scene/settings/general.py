@@ -60,7 +60,7 @@ class GeneralSettings:
     n: int = setting(30, "Rows, n", Number(3, 1_000_000, whole=True), NUMBERS)
     intercept: float = setting(20.0, "True intercept", _MODERATE, NUMBERS)
     slope: float = setting(10.0, "True slope", _MODERATE, NUMBERS)
-    true_values: tuple[float, ...] = setting((), "True", Numbers(4, each=_MODERATE), NUMBERS)
+    true_values: tuple[float, ...] = setting((), "True", Numbers(5, each=_MODERATE), NUMBERS)
     noise: float = setting(20.0, "Noise, σ", Number(0, 1e12), NUMBERS)
     x_range: tuple[float, ...] = setting((0.0, 25.0), "x", Numbers(2, 2, _MODERATE, ranges=True), NUMBERS)
     spacing: str = setting("random", "x values", Choice({"random": "Random", "even": "Even"}), NUMBERS)
