@@ -64,6 +64,12 @@ def nearest_equivalent(tree: Tree, values: Array, reference: Array) -> Array:
     return _least(tree, np.atleast_2d(values), reference, distance).reshape(values.shape)
 
 
+@np.errstate(all="ignore")
+def equivalents(tree: Tree, values: Array) -> Array:
+    """These values, then those that each move makes of them. All draw the same curve."""
+    return np.vstack([values, *(move.apply(tree, values[None]) for move in _moves(tree))])
+
+
 def _least(tree: Tree, sets: Array, centre: Array, cost: Callable[[Array], Array]) -> Array:
     """Make every move that lowers the cost, whose columns are compared in turn, until none does."""
     sets = _unwound(tree, sets, centre)
