@@ -26,7 +26,9 @@ _WITH_UNIT = re.compile(r"(.*\S)\s+(?:\((.+)\)|\[(.+)\])")
 def split_unit(name: str) -> tuple[str, str]:
     """A column's unit is part of its name: “T (s)” and “T [s]” are T, in s."""
     match = _WITH_UNIT.fullmatch(name)
-    return (match[1], match[2] or match[3]) if match else (name, "")
+    if not match or match[1].count("(") != match[1].count(")"):  # as in “log(L (m))”
+        return name, ""
+    return match[1], match[2] or match[3]
 
 
 @dataclass(frozen=True)

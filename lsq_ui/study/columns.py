@@ -31,9 +31,9 @@ class Columns:
 
     def __init__(self, opened: Source, scene: Scene) -> None:
         self._opened, self._time_unit = opened, scene.time_unit
-        self._texts, self._bars = dict(scene.computed), dict(scene.bars)
-        if scene.y in self._bars:  # columns beside y take its error bars, unless they have their own
-            self._bars = dict.fromkeys(scene.more_y, self._bars[scene.y]) | self._bars
+        self._texts, self.given_bars = dict(scene.computed), dict(scene.bars)
+        if scene.y in self.given_bars:  # columns beside y take its error bars, unless they have their own
+            self.given_bars = dict.fromkeys(scene.more_y, self.given_bars[scene.y]) | self.given_bars
         self.computed: dict[str, Expression] = {}  # each comes after those that it uses
         self.problems: dict[str, str] = {}
         self._values: dict[str, Array] = {}
@@ -63,7 +63,7 @@ class Columns:
 
     def error_bars(self, name: str) -> Column | None:
         """Its own, or else those that it inherits from the columns that it is computed from."""
-        if name in self._bars:
+        if name in self.given_bars:
             return self._own_bars(name)
         with np.errstate(all="ignore"):
             shares = [slope * self._own_bars(each).values for each, slope in self._dependence(name).items()]
@@ -71,7 +71,7 @@ class Columns:
 
     def _dependence(self, name: str) -> dict[str, Array | float]:
         """The slope by each column with error bars. Adding these first counts a column used twice once."""
-        if name in self._bars:
+        if name in self.given_bars:
             return {name: 1.0}
         total: dict[str, Array | float] = {}
         for used, slope in self._slopes.get(name, {}).items():
@@ -80,7 +80,7 @@ class Columns:
         return total
 
     def _own_bars(self, name: str) -> Column:
-        given, frame = self._bars[name], self.source.frame
+        given, frame = self.given_bars[name], self.source.frame
         if given in frame:
             self.check([given])
             return read_numbers(frame, given, "error bars", self._time_unit)
