@@ -41,7 +41,17 @@ class Minimum:
 
     @property
     def df(self) -> int:
-        return self.problem.n - self.problem.p
+        """A parameter on a bound counts as fixed."""
+        return self.problem.n - self.problem.p + len(self.at_bounds)
+
+    @lazy
+    def at_bounds(self) -> dict[str, str]:
+        """The parameters that ended on a bound, each with "lower" or "upper". They have no standard error."""
+        bounds = self.problem.parameters.bounds
+        return {
+            self.problem.names[k]: "lower" if self.values[k] <= bounds.lower[k] else "upper"
+            for k in np.flatnonzero(bounds.reached(self.values))
+        }
 
     @lazy
     def unit_errors(self) -> Array:
@@ -64,9 +74,13 @@ class Minimum:
         """Whether rounding the coefficients to doubles moves the curve visibly. The fit's own is exact."""
         return EPSILON * self.cancellation > _VISIBLE
 
-    def predict(self, *x: Array) -> Array:
-        """The fitted model at new values, one array a predictor; with none, at the data."""
-        return self.problem.predict(self.values, [np.asarray(column, dtype=float) for column in x] or None)
+    def predict(self, *x: Array, group: object = None) -> Array:
+        """The fitted model at new values, one array a predictor; with none, at the data.
+
+        New values need a `group`, if the problem has groups.
+        """
+        columns = [np.asarray(column, dtype=float) for column in x] or None
+        return self.problem.predict(self.values, self.problem.inputs(columns, group))
 
     @lazy
     def residuals(self) -> Array:

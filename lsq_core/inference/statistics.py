@@ -25,11 +25,13 @@ class Statistics:
         self.minimum, self.problem, self.df = minimum, minimum.problem, minimum.df
         self.sigma = math.sqrt(minimum.ssq / self.df)  # with known errors, its square is χ² per df
         self.noise = 1.0 if self.problem.errors_known else self.sigma  # of a weighted residual
-        self.std_errors = self.noise * minimum.unit_errors
+        self._unit_errors = np.where(self.problem.parameters.bounds.reached(minimum.values), np.nan, minimum.unit_errors)
+        self.std_errors = self.noise * self._unit_errors
 
     @property
     def r_squared(self) -> float:
-        total = self.problem.total_ssq
+        """NaN for counts or errors in x, where the height is no share of y's own sum of squares."""
+        total = self.problem.total_ssq if self.problem.is_of_differences else 0.0
         return 1 - self.minimum.ssq / total if total else math.nan
 
     @property
@@ -52,7 +54,8 @@ class Statistics:
 
     def region_ssq(self, level: float = 0.95, dimensions: int | None = None) -> float:
         """The contour that bounds the joint region of this many parameters; 1 cuts a profile."""
-        return self.minimum.ssq + self.noise**2 * self.critical_rise(level, dimensions or self.problem.p)
+        free = max(self.problem.n - self.df, 1)
+        return self.minimum.ssq + self.noise**2 * self.critical_rise(level, dimensions or free)
 
     def wald(self, level: float) -> Array:
         """Estimate ± t·standard error, of shape (p, 2)."""
@@ -71,21 +74,25 @@ class Statistics:
     def t_tests(self) -> Array:
         """t and its two-sided p-value, of shape (p, 2)."""
         values = self.minimum.values
-        tests = np.array([self.f_and_p(ratio**2, 1) for ratio in values / self.minimum.unit_errors])
+        tests = np.array([self.f_and_p(ratio**2, 1) for ratio in values / self._unit_errors])
         tests[:, 0] = np.copysign(np.sqrt(tests[:, 0]), values)
         return tests
 
     def unit_variances(self, x: Sequence[Array]) -> Array:
-        """The variance of the fitted value at `x`, in units of noise²."""
+        """The variance of the fitted value at `x`, in units of noise². `x` is as `problem.inputs` gives it."""
+        if self.problem.groups and len(x) != len(self.problem.inputs()):
+            raise InputError("Each group has its own curve, so x needs a group. `problem.inputs` adds it.")
         solver, solution, variances = self.problem.solver, self.minimum.solution, np.empty(len(x[0]))
         for rows in blocks(len(variances), _BLOCK_ROWS):
             variances[rows] = solver.unit_variances(solution, [column[rows] for column in x])
         return variances
 
     def bands(self, x: Sequence[Array], level: float, weights: Array | float) -> tuple[Array, Array]:
-        variances = self.unit_variances(x)
+        """`x` is as `problem.inputs` gives it. A new count's variance is its expected value."""
+        variances, loss = self.unit_variances(x), self.problem.loss
+        own = loss.variances(self.problem.predict(self.minimum.values, x)) if loss.knows_noise else 1 / weights
         size = self.noise * math.sqrt(self.critical_rise(level))
-        return size * np.sqrt(variances), size * np.sqrt(variances + 1 / weights)
+        return size * np.sqrt(variances), size * np.sqrt(variances + own)
 
     def table(self, by_parameter: Array, columns: list[str]) -> pd.DataFrame:
         return pd.DataFrame(by_parameter, index=list(self.problem.names), columns=columns)

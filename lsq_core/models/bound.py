@@ -19,7 +19,8 @@ class BoundModel(ABC):
     program: Sequence[Sequence]  # the model in postfix, for a stack machine; it takes `working` values
     linear_parameters: tuple[int, ...]  # those that one linear solve settles, once the others are given
     text = ""  # the right-hand side, where `equation` does not show it
-    is_line = False  # a straight line in one x
+    is_line = False  # one straight line in one x, with nothing fixed
+    is_straight = False  # in its one x, for every row
     is_through_zero = False  # R² is then measured from zero, as in R
     has_kinks = False
     powers: Sequence[int] = ()  # of x, by parameter, in a polynomial
@@ -35,6 +36,16 @@ class BoundModel(ABC):
     @abstractmethod
     def equation(self, response: str, values: Sequence[str]) -> str:
         """For reading, with these texts for the parameters' values."""
+
+    @property
+    def plain(self) -> "BoundModel":
+        """The model of one group, with nothing fixed."""
+        return self
+
+    @property
+    def compact(self) -> "BoundModel":
+        """The same, but with derivatives by the `plain` model's parameters: a row has no others but zeros."""
+        return self
 
     def working(self, values: Array) -> Array:
         """The parameters in a basis in which the model's terms do not cancel."""
@@ -74,6 +85,10 @@ class Model(ABC):
     def can_centre(self) -> bool:
         """Whether moving or scaling x leaves the fitted curve as it was."""
         return False
+
+    def for_columns(self, predictors: Sequence[str], response: str) -> "Model":
+        """The model as it reads beside columns of these names."""
+        return self
 
     @abstractmethod
     def describe(self) -> str:

@@ -7,7 +7,7 @@ import numpy as np
 from scipy.linalg.lapack import dtrtri
 
 from lsq_core.common import Array
-from lsq_core.models.linear.bound import BoundDesign
+from lsq_core.models.linear.bound import LinearModel
 
 
 @dataclass(frozen=True)
@@ -21,13 +21,14 @@ class Bowl:
     working_follow: Array  # the same in the design's working basis, where nothing cancels
 
     @classmethod
-    def along(cls, model: BoundDesign, over: Sequence[int], refit_others: bool) -> "Bowl":
-        qr, over, p = model.factorization, list(over), len(model.names)
+    def along(cls, model: LinearModel, places: list[int], over: Sequence[int], refit_others: bool) -> "Bowl":
+        """`places` says which of the model's parameters are free."""
+        qr, over, p = model.factorization, list(over), len(places)
         if not refit_others or len(over) == p:
             factor = qr.factor
             if over != list(range(p)):
                 factor = np.asarray(np.linalg.qr(factor[:, over], mode="r"))
-            return cls(qr.values, qr.ssq, factor, np.eye(p)[:, over], model.to_working[:, over])
+            return cls(qr.values, qr.ssq, factor, np.eye(p)[:, over], model.to_working[:, places][:, over])
         basis, triangle = np.linalg.qr(qr.covariance_factor[over].T)
         factor = dtrtri(triangle)[0].T
         follow = qr.covariance_factor @ basis @ factor

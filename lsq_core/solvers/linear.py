@@ -6,7 +6,7 @@ from typing import cast
 import numpy as np
 
 from lsq_core.common import EPSILON, Array, blocks, lazy
-from lsq_core.models.linear.bound import BoundDesign
+from lsq_core.models.linear.bound import LinearModel
 from lsq_core.models.parameters import Start
 from lsq_core.solvers.bowl import Bowl
 from lsq_core.solvers.linear_samples import LinearSamples
@@ -23,7 +23,7 @@ class LinearSolver(Solver):
 
     def __init__(self, surface: Surface) -> None:
         super().__init__(surface)
-        self.model = cast(BoundDesign, surface.bound)
+        self.model = cast(LinearModel, surface.bound)
 
     def _minimize(self, start: Start) -> Solution:
         qr = self.model.factorization
@@ -36,7 +36,7 @@ class LinearSolver(Solver):
         basis, triangle = np.linalg.qr(qr.factor[:, free])
         directions = np.linalg.inv(triangle).T
         values[:, free] -= (values - qr.values) @ qr.factor.T @ basis @ directions  # to least squares
-        columns = basis.T @ surface.weigh(self._whitened(surface.x))
+        columns = basis.T @ surface.weigh(self.model.whitened(surface.inputs()))
         heights = np.empty(len(values))
         for cells in blocks(len(values), _BLOCK_VALUES // columns.size):
             residuals = surface.residuals(values[cells])
@@ -57,7 +57,7 @@ class LinearSolver(Solver):
         return Resampler(samples.exactly_with_responses, samples.exactly_with_rows)
 
     def unit_variances(self, solution: Solution, x: Sequence[Array]) -> Array:
-        spread = self._whitened(x)
+        spread = self.model.whitened(x)
         return np.einsum("ij,ij->j", spread, spread)
 
     def trusted_distance(self, values: Array) -> Array:
@@ -69,11 +69,7 @@ class LinearSolver(Solver):
         return float(residuals @ residuals)
 
     def _samples(self, solution: Solution) -> LinearSamples:
-        return LinearSamples(self.surface, solution, self.surface.weigh(self._whitened(self.surface.x)))
-
-    def _whitened(self, x: Sequence[Array]) -> Array:
-        """The design at `x`, in the basis that is orthonormal on the weighted data."""
-        return self.model.factorization.working_covariance_factor.T @ self.model.design.working(x)
+        return LinearSamples(self.surface, solution, self.surface.weigh(self.model.whitened(self.surface.inputs())))
 
 
 class BowlSolver(LinearSolver):
@@ -101,7 +97,7 @@ class BowlSolver(LinearSolver):
         return qr.ssq + np.square(offsets @ bowl.factor.T).sum(axis=1)
 
     def bowl(self, over: Sequence[int], refit_others: bool) -> Bowl:
-        return Bowl.along(self.model, over, refit_others)
+        return Bowl.along(self.model, self.surface.parameters.places, over, refit_others)
 
     def evaluations(self, points: int, refits: bool) -> int:
         return 0
@@ -111,6 +107,8 @@ class BowlSolver(LinearSolver):
         return Resampler(samples.squares_with_responses, samples.squares_with_rows)
 
     def sequential_sums(self) -> list[tuple[str, int, float]]:
+        if self.model is not self.model.plain:  # its terms no longer come in the design's order
+            return []
         groups: dict[tuple[int, str], list[float]] = {}
         for term, effect in zip(self.model.design.terms, self.model.factorization.effects, strict=True):
             if term.predictor is not None:

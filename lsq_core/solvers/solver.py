@@ -12,6 +12,7 @@ from lsq_core.errors import InputError
 from lsq_core.models.losses.loss import usual_reach
 from lsq_core.models.parameters import Start
 from lsq_core.solvers.bowl import Bowl
+from lsq_core.solvers.groups.condensed import condensed
 from lsq_core.solvers.rounding import without_rounding
 from lsq_core.solvers.surface import Surface
 
@@ -43,7 +44,7 @@ class Resampler(NamedTuple):
 
 class Solver(ABC):
     is_exact: ClassVar[bool] = False  # the surface is a bowl in closed form, and costs the same for any n
-    has_one_basin: ClassVar[bool] = False  # so no start is needed
+    has_one_basin = False  # so no start is needed
     curvature: Array | None = None  # of the surface, where it is the same everywhere
 
     def __init__(self, surface: Surface) -> None:
@@ -60,14 +61,25 @@ class Solver(ABC):
     def resampler(self, solution: Solution) -> Resampler:
         """Fits samples like the data, each from this solution. Callers silence floating-point warnings."""
 
+    @property
+    def kind(self) -> type["Solver"]:
+        """The solver that does the work. One for groups or bounds passes it on."""
+        return type(self)
+
     def automatic_start(self) -> Array:
         return np.zeros(self.surface.p)
+
+    def candidates(self) -> Array:
+        """A start for each of the few lowest basins."""
+        return self.automatic_start()[None]
 
     def start_values(self, start: Start = None) -> Array:
         return self.surface.parameters.read_start(start, self.automatic_start)
 
     def minimize(self, start: Start = None) -> Solution:
         """The minimum downhill from `start`, or with none the lowest."""
+        if not self.surface.p:  # as in a group whose values are all fixed or on bounds
+            return Solution(np.empty(0), float(self.heights(np.empty(0))), np.empty((0, 0)))
         values, height, covariance_factor = self._despite_wild_values(start) or self._minimize(start)
         return Solution(*without_rounding(self.surface, values, height, covariance_factor), covariance_factor)
 
@@ -121,6 +133,9 @@ class Solver(ABC):
         return self.surface.linearize(values)[1]
 
     def gradient(self, values: Array) -> Array:
+        if self.surface.groups:
+            residuals, slopes = condensed(self.surface, values)
+            return -2 * slopes @ residuals
         residuals, slopes = self.surface.linearize(values)
         return -slopes @ self.surface.loss.pull(residuals)
 

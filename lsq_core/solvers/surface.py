@@ -2,6 +2,7 @@
 
 import copy
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Self
 
 import numpy as np
@@ -11,7 +12,9 @@ from lsq_core.common import EPSILON, Array, lazy
 from lsq_core.data.columns import Column
 from lsq_core.data.uncertainty import Uncertainty
 from lsq_core.errors import InputError
+from lsq_core.models.arrangement import arranged
 from lsq_core.models.bound import Model
+from lsq_core.models.groups import Groups
 from lsq_core.models.losses import Loss, Squares
 from lsq_core.models.parameters import Parameters
 from lsq_core.solvers.orthogonal import Nearest, nearest_on_curve, nearest_on_line
@@ -33,6 +36,7 @@ class Surface:
         self.model, self.loss = model, loss
         self.bound = model.bind(predictors, y, self.weights)
         self.parameters = Parameters(self.bound.names)
+        self.groups: Groups | None = None
 
     @property
     def n(self) -> int:
@@ -45,6 +49,11 @@ class Surface:
     @property
     def names(self) -> tuple[str, ...]:
         return self.parameters.names
+
+    @property
+    def model_names(self) -> tuple[str, ...]:
+        """The model's own parameters, before groups and fixing."""
+        return self.bound.plain.names
 
     @property
     def weights(self) -> Array | None:
@@ -64,14 +73,46 @@ class Surface:
         return self._with(loss=loss)
 
     def with_parameters(self, parameters: Parameters) -> Self:
-        return self._with(parameters=parameters)
+        return self._with(parameters=parameters)._rebound()
 
     def with_y(self, y: Array) -> Self:
-        return self._with(y=y, bound=self.model.bind(self.predictors, y, self.weights))
+        return self._with(y=y)._rebound()
+
+    def with_differences(self) -> Self:
+        """Plain weighted squares of y − predicted."""
+        return self._with(loss=Squares(), uncertainty=Uncertainty(self.weights))
 
     def with_rows(self, rows: np.ndarray | slice) -> Self:
         x = tuple(column[rows] for column in self.x)
-        return self._with(x=x, y=self.y[rows], uncertainty=self.uncertainty.take(rows))
+        groups = self.groups and self.groups.take(rows)
+        return self._with(x=x, y=self.y[rows], uncertainty=self.uncertainty.take(rows), groups=groups)
+
+    def of_group(self, code: int) -> Self:
+        """One group's rows alone, under the model's own names."""
+        groups = self.groups
+        assert groups is not None
+        names = {name: groups.name_of(name, groups.levels[code]) for name in groups.model_names}
+        alone = self._with(groups=None).with_rows(groups.rows[code])
+        return alone.with_parameters(self.parameters.renamed(names))
+
+    def _rebound(self) -> Self:
+        """Binds the model afresh, on a surface that nobody has seen yet."""
+        self.predictors = [replace(column, values=x) for column, x in zip(self.predictors, self.x, strict=True)]
+        plain = self.model.bind(self.predictors, self.y, self.weights)
+        self.bound = arranged(plain, len(self.x), self.groups, self.parameters)
+        return self
+
+    def inputs(self, x: Sequence[Array] | None = None, group: object = None) -> tuple[Array, ...]:
+        """What the model takes: the predictors, by default the data's, and with groups each row's code."""
+        columns, groups = self.x if x is None else tuple(x), self.groups
+        if groups is None:
+            if group is not None:
+                raise InputError(f"There is no group “{group}”: this fit has no groups.")
+            return columns
+        if x is None and group is None:
+            return *columns, groups.codes
+        has_one_curve = group is None and groups.shared == groups.model_names
+        return *columns, np.full(len(columns[0]), 0 if has_one_curve else groups.code_of(group))
 
     def _with(self, **parts: object) -> Self:
         other = copy.copy(self)
@@ -109,14 +150,14 @@ class Surface:
         return [k for k, place in enumerate(self.parameters.places) if place in linear]
 
     def predict(self, values: Array, x: Sequence[Array] | None = None) -> Array:
-        """The model at `x`, or by default at the data's."""
+        """The model at `x` as `inputs` gives it, or by default at the data's."""
         checkpoint()
-        return self.bound.predict(self.parameters.for_model(values), self.x if x is None else x)
+        return self.bound.predict(self.parameters.for_model(values), self.inputs() if x is None else x)
 
     def derivatives(self, values: Array, x: Sequence[Array] | None = None) -> Array:
         """∂model/∂parameter, of shape (…, p, n)."""
         checkpoint()
-        x = self.x if x is None else x
+        x = self.inputs() if x is None else x
         return self.bound.linearize(self.parameters.for_model(values), x, self.parameters.places)[1]
 
     def residuals(self, values: Array) -> Array:
@@ -134,12 +175,18 @@ class Surface:
         `y` replaces the data's, and may have a row for each set. Callers silence floating-point warnings.
         """
         places, y = self.parameters.places, self.y if y is None else y
-        wanted = places if by is None else [places[k] for k in by]
+        return self._linearize(values, places if by is None else [places[k] for k in by], y)
+
+    def linearize_by_row(self, values: Array, by: Sequence[int]) -> tuple[Array, Array]:
+        """Likewise, `by` some of the model's own parameters, as they are in each row's group."""
+        return self._with(bound=self.bound.compact)._linearize(values, by, self.y)
+
+    def _linearize(self, values: Array, wanted: Sequence[int], y: Array) -> tuple[Array, Array]:
         if self.uncertainty.x_errors is not None:
             nearest = self._nearest(values, y)
             slopes = self._shifted_slopes(values, nearest.shifts, wanted)
             return nearest.residuals, self.weigh(slopes * nearest.sensitivity[..., None, :])
-        predicted, slopes = self.bound.linearize(self.parameters.for_model(values), self.x, wanted)
+        predicted, slopes = self.bound.linearize(self.parameters.for_model(values), self.inputs(), wanted)
         if (sensitivity := self.loss.sensitivity(y, predicted)) is not None:
             slopes = slopes * sensitivity[..., None, :]
         return self.weigh(self.loss.residuals(y, predicted)), self.weigh(slopes)
@@ -147,13 +194,13 @@ class Surface:
     def _shifted_x(self, shifts: Array | float) -> tuple[Array, ...]:
         """The rows' x, moved by this many error bars."""
         assert self.uncertainty.x_errors is not None
-        return self.x[0] + shifts * self.uncertainty.x_errors, *self.x[1:]
+        return self.x[0] + shifts * self.uncertainty.x_errors, *self.inputs()[1:]
 
     def _nearest(self, values: Array, y: Array) -> Nearest:
         def gaps_at(shifts: Array | float) -> Array:
             return self.weigh(y - self.predict(values, self._shifted_x(shifts)))
 
-        if self.bound.is_line:
+        if self.bound.is_straight:
             gaps = gaps_at(0.0)
             return nearest_on_line(gaps, gaps - gaps_at(1.0))
         if values.ndim == 1:
@@ -167,7 +214,7 @@ class Surface:
 
         if values.ndim == 1:
             return slopes_at(shifts)
-        if self.bound.is_line:
+        if self.bound.is_straight:
             here = slopes_at(0.0)
             return here + shifts[:, None] * (slopes_at(1.0) - here)
         each = [self._shifted_slopes(*pair, wanted) for pair in zip(values, shifts, strict=True)]
@@ -187,7 +234,7 @@ class Surface:
         nearest = self._nearest(values, self.y)
         x, roots = self._shifted_x(nearest.shifts), self.weigh(np.maximum(nearest.sensitivity, EPSILON))
         y = self.predict(values, x) + nearest.residuals / roots
-        return self._with(x=x, y=y, uncertainty=Uncertainty(roots**2, True))
+        return self._with(x=x[:1], y=y, uncertainty=Uncertainty(roots**2, True))
 
     def residual_errors(self, values: Array) -> Array | None:
         """Each row's standard deviation of y about the model, where that is known."""

@@ -1,5 +1,6 @@
 """A design matrix as a bound model."""
 
+from abc import abstractmethod
 from collections.abc import Sequence
 
 import numpy as np
@@ -10,27 +11,53 @@ from lsq_core.models.bound import BoundModel
 from lsq_core.models.linear.design import Design
 from lsq_core.models.linear.factorization import Factorization, factorize
 
-_BLOCK_ROWS = 32_768
+BLOCK_ROWS = 32_768
 _FAR_NEARER = 1e3
 
 
-class BoundDesign(BoundModel):
+class LinearModel(BoundModel):
+    """Its least-squares solution anchors all arithmetic, whatever the loss."""
+
+    design: Design
+    factorization: lazy[Factorization]  # of the parameters that are not fixed
+
+    @lazy
+    def anchor(self) -> Array:
+        """All the model's parameters at the solution."""
+        return self.factorization.values
+
+    @abstractmethod
+    def whitened(self, x: Sequence[Array]) -> Array:
+        """The design at `x`, in the basis that is orthonormal on the weighted data."""
+
+    def working(self, values: Array) -> Array:
+        """Measured from the solution, since raw powers of large x would cancel, or from 0 if far nearer."""
+        basis = self.to_working.T
+        offsets, sizes = values - self.anchor, np.abs(basis).sum(axis=1, keepdims=True)
+        is_near_zero = np.abs(offsets) @ sizes > _FAR_NEARER * np.abs(values) @ sizes
+        return np.where(is_near_zero, values @ basis, self.factorization.working_values + offsets @ basis)
+
+    def term_size(self, values: Array) -> float:
+        lengths = np.linalg.norm(self.factorization.factor, axis=0)
+        return float((np.abs(values) * lengths).max(initial=0))
+
+
+class BoundDesign(LinearModel):
     def __init__(self, design: Design, predictors: Sequence[Column], y: Array, weights: Array | None) -> None:
-        self.design, self._predictors, self._y, self._weights = design, predictors, y, weights
+        self.design, self.predictors, self.y, self.weights = design, predictors, y, weights
         self.names, self.program, self.is_line = design.names, design.program, design.is_line
         self.powers = [term.power for term in design.terms]
-        self.is_through_zero = not design.intercept
+        self.is_straight, self.is_through_zero = design.is_line, not design.intercept
         self.linear_parameters = tuple(range(len(self.names)))
 
     @lazy
     def factorization(self) -> Factorization:
-        """Its least-squares solution anchors all arithmetic, whatever the loss."""
-        return factorize(self.design, [column.values for column in self._predictors], self._y, self._weights)
+        return factorize(self.design, [column.values for column in self.predictors], self.y, self.weights)
 
     def predict(self, values: Array, x: Sequence[Array]) -> Array:
         working = self.working(values)
         predicted = np.empty((*working.shape[:-1], len(x[0])))
-        for rows in blocks(len(x[0]), _BLOCK_ROWS):
+        for rows in blocks(len(x[0]), BLOCK_ROWS):
             predicted[..., rows] = working @ self.design.working([column[rows] for column in x])
         return predicted
 
@@ -46,25 +73,18 @@ class BoundDesign(BoundModel):
         signed = (f" − {term[1:]}" if term.startswith("−") else f" + {term}" for term in later)
         return f"{response} = {first}{''.join(signed)}"
 
-    def working(self, values: Array) -> Array:
-        """Measured from the solution, since raw powers of large x would cancel, or from 0 if far nearer."""
-        anchor, basis = self.factorization, self.design.to_working.T
-        offsets, sizes = values - anchor.values, np.abs(basis).sum(axis=1, keepdims=True)
-        is_near_zero = np.abs(offsets) @ sizes > _FAR_NEARER * np.abs(values) @ sizes
-        return np.where(is_near_zero, values @ basis, anchor.working_values + offsets @ basis)
+    def whitened(self, x: Sequence[Array]) -> Array:
+        return self.factorization.working_covariance_factor.T @ self.design.working(x)
 
     @property
     def to_working(self) -> Array:
         return self.design.to_working
-
-    def term_size(self, values: Array) -> float:
-        return float((np.abs(values) * np.linalg.norm(self.factorization.factor, axis=0)).max())
 
     @property
     def baselines(self) -> list[tuple[str, str]]:
         coded = {(term.predictor, term.level) for term in self.design.terms}
         return [
             (column.name, column.levels[0])
-            for place, column in enumerate(self._predictors)
+            for place, column in enumerate(self.predictors)
             if column.levels and (place, 0) not in coded
         ]

@@ -5,6 +5,7 @@ from t = (x − centre) / scale instead, which span the same space and stay well
 calendar years. With Z = X·T, coefficients g of Z give b = T·g.
 """
 
+import copy
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -35,7 +36,7 @@ class Term:
 
 class Design:
     def __init__(self, degree: int, intercept: bool, predictors: Sequence[Column]) -> None:
-        self.intercept = intercept
+        self.degree, self.intercept = degree, intercept
         self.terms = [Term("intercept", "intercept")] if intercept else []
         self.centres, self.scales = [0.0] * len(predictors), [1.0] * len(predictors)
         spans_constant = intercept
@@ -51,6 +52,14 @@ class Design:
                 "Use fewer predictors or a lower degree."
             )
         self.is_line = degree == 1 and len(predictors) == 1 and predictors[0].levels is None
+
+    @staticmethod
+    def by_row(designs: Sequence["Design"], codes: np.ndarray) -> "Design":
+        """One whose `working` centres and scales each row as the design that its code chooses does."""
+        mixed = copy.copy(designs[0])
+        mixed.centres = list(np.transpose([design.centres for design in designs])[:, codes])
+        mixed.scales = list(np.transpose([design.scales for design in designs])[:, codes])
+        return mixed
 
     def _add_powers(self, index: int, column: Column, degree: int) -> None:
         low, high = float(column.values.min()), float(column.values.max())
@@ -170,8 +179,15 @@ class Design:
     @lazy
     def to_working(self) -> Array:
         """T⁻¹."""
+        return self._to_working(float)
+
+    @lazy
+    def to_working_exactly(self) -> np.ndarray:
+        return self._to_working(Fraction)
+
+    def _to_working(self, number: type) -> np.ndarray:
         extra = not self.intercept
-        return self._change_of_basis(lambda c, s, j, i: c ** (j - i) * s ** (i + extra), float)
+        return self._change_of_basis(lambda c, s, j, i: c ** (j - i) * s ** (i + extra), number)
 
     def to_raw_exactly(self, high: Array, low: Array) -> Array:
         """T·(high + low) in rational arithmetic, because its terms can cancel."""

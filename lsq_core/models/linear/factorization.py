@@ -6,6 +6,7 @@ with residuals and their products carried to 32 digits.
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 from scipy.linalg.lapack import dgeqrf, dtrtri
@@ -17,7 +18,8 @@ from lsq_core.models.linear import double_double as dd
 from lsq_core.models.linear.design import Design
 
 _BLOCK_ROWS = 8192
-_COLLINEAR = 1e-10  # share of a column's length that the earlier columns leave unexplained
+COLLINEAR = 1e-10  # share of a column's length that the earlier columns leave unexplained
+MOST_REFINEMENTS = 8
 _TOLERATED_ERROR = 2e-13
 _NEARLY_PERFECT = 1e-8  # an SSQ this small beside y's own has lost half its digits
 _PARTNER = 1e-6  # the share of a collinear column that another must explain to be named
@@ -39,7 +41,7 @@ class Factorization:
 
 def factorize(design: Design, x: Sequence[Array], y: Array, weights: Array | None) -> Factorization:
     p = len(design.terms)
-    triangle = _triangle(design, x, y, weights)
+    triangle = triangle_of(design, x, y, weights)
     factor, effects, ssq = triangle[:p, :p], triangle[:p, p], float(triangle[p, p] ** 2)
     lengths = np.sqrt((triangle * triangle).sum(axis=0))
     _refuse_collinear(design, factor, lengths[:p])
@@ -74,9 +76,8 @@ def could_be_rounding(values: Array, covariance_factor: Array, y_length: float) 
     return np.abs(values) <= EPSILON * y_length * np.hypot.reduce(np.abs(covariance_factor), axis=1)
 
 
-def _triangle(design: Design, x: Sequence[Array], y: Array, weights: Array | None) -> Array:
+def triangle_of(design: Design, x: Sequence[Array], y: Array, weights: Array | None) -> Array:
     """R of [Z | y], a block of rows at a time."""
-    size = len(design.terms) + 1
     triangle = None
     for rows in blocks(len(y), _BLOCK_ROWS):
         checkpoint()
@@ -86,13 +87,26 @@ def _triangle(design: Design, x: Sequence[Array], y: Array, weights: Array | Non
             block *= np.sqrt(weights[rows])
         if triangle is not None:
             block = np.hstack([triangle.T, block])
-        triangle = np.triu(dgeqrf(block.T, overwrite_a=True)[0][:size])
+        triangle = upper_triangle(block)
     assert triangle is not None
     return triangle
 
 
+def upper_triangle(columns: Array) -> Array:
+    """R of the matrix with these columns, which it overwrites. It is square even if they are short."""
+    size, length = columns.shape
+    if length < size:
+        columns = np.hstack([columns, np.zeros((size, size - length))])
+    return dgeqrf(columns.T, overwrite_a=True)[0][:size] * _upper(size)
+
+
+@cache
+def _upper(size: int) -> Array:
+    return np.triu(np.ones((size, size)))
+
+
 def _refuse_collinear(design: Design, factor: Array, lengths: Array) -> None:
-    dependent = np.abs(factor.diagonal()) <= _COLLINEAR * lengths
+    dependent = np.abs(factor.diagonal()) <= COLLINEAR * lengths
     if not dependent.any():
         return
     last = int(dependent.argmax())
@@ -120,27 +134,38 @@ def _refine(
     y_length: float,
 ) -> tuple[Array, Array, float]:
     high, low = working, np.zeros_like(working)
-    for _ in range(8):
-        gradient: dd.Pair = (0.0, 0.0)
-        ssq = 0.0
-        for rows in blocks(len(y), _BLOCK_ROWS // 2):
-            checkpoint()
-            columns = design.working_exactly([column[rows] for column in x])
-            residuals: dd.Pair = (y[rows], 0.0)
-            products = dd.multiply(columns, (-high[:, None], -low[:, None]))
-            for part in zip(np.asarray(products[0]), np.asarray(products[1]), strict=True):
-                residuals = dd.add(residuals, part)
-            weighted = residuals if weights is None else dd.multiply(residuals, (weights[rows], 0.0))
-            ssq += float(np.dot(weighted[0], residuals[0]))
-            gradient = dd.add(gradient, dd.total(dd.multiply(columns, weighted)))
+    for _ in range(MOST_REFINEMENTS):
+        gradient, ssq = exact_gradient(design, x, y, weights, high, low)
         descent = inverse.T @ np.add(*gradient)
         step = inverse @ descent
         high, low = map(np.asarray, dd.add((high, low), (step, 0.0)))
-        ssq = max(ssq - float(descent @ descent), 0.0)
-        # Each round shrinks the error by about the factor that the last step bore to the solution.
-        shrink = max(float(np.linalg.norm(descent)) / (y_length or 1), 1e-12)
-        if (shrink * np.abs(design.to_raw) @ np.abs(step) <= EPSILON * np.abs(design.to_raw @ high)).all():
+        if is_refined(descent, step, high, design.to_raw, y_length):
             break
-        if np.linalg.norm(descent) <= EPSILON**1.7 * y_length:
-            break
-    return high, low, ssq
+    return high, low, max(ssq - float(descent @ descent), 0.0)
+
+
+def exact_gradient(
+    design: Design, x: Sequence[Array], y: Array, weights: Array | None, high: Array, low: Array
+) -> tuple[dd.Pair, float]:
+    """ZᵀWr and the SSQ, at the working values high + low."""
+    gradient: dd.Pair = (0.0, 0.0)
+    ssq = 0.0
+    for rows in blocks(len(y), _BLOCK_ROWS // 2):
+        checkpoint()
+        columns = design.working_exactly([column[rows] for column in x])
+        residuals: dd.Pair = (y[rows], 0.0)
+        products = dd.multiply(columns, (-high[:, None], -low[:, None]))
+        for part in zip(np.asarray(products[0]), np.asarray(products[1]), strict=True):
+            residuals = dd.add(residuals, part)
+        weighted = residuals if weights is None else dd.multiply(residuals, (weights[rows], 0.0))
+        ssq += float(np.dot(weighted[0], residuals[0]))
+        gradient = dd.add(gradient, dd.total(dd.multiply(columns, weighted)))
+    return gradient, ssq
+
+
+def is_refined(descent: Array, step: Array, working: Array, to_raw: Array, y_length: float) -> bool:
+    """Each round shrinks the error by about the factor that the last step bore to the solution."""
+    length = float(np.linalg.norm(descent))
+    shrink = max(length / (y_length or 1), 1e-12)
+    has_all_digits = (shrink * np.abs(to_raw) @ np.abs(step) <= EPSILON * np.abs(to_raw @ working)).all()
+    return bool(has_all_digits or length <= EPSILON**1.7 * y_length)

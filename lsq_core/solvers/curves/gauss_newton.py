@@ -5,14 +5,16 @@ from there on a step is judged by the residuals' projection on the tangent plane
 """
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import cache
 
 import numpy as np
-from scipy.linalg.lapack import dgeqrf, dtrtrs
+from scipy.linalg.lapack import dtrtrs
 
 from lsq_core.common import EPSILON, Array, blocks
+from lsq_core.models.linear.factorization import upper_triangle
+from lsq_core.models.losses import Squares
+from lsq_core.solvers.groups.condensed import condensed
 from lsq_core.solvers.surface import Surface
 
 _BLOCK_ROWS = 8192
@@ -49,13 +51,9 @@ class Tangent:
 def tangent_at(surface: Surface, values: Array) -> Tangent:
     """Callers silence floating-point warnings."""
     p, triangle = len(values), None
-    parts = [surface] if surface.n <= _BLOCK_ROWS else map(surface.with_rows, blocks(surface.n, _BLOCK_ROWS))
-    for part in parts:
-        residuals, slopes = part.linearize(values)
+    for residuals, slopes in _linearized_parts(surface, values):
         block = np.concatenate([slopes, [residuals]])
-        if triangle is not None:
-            block = np.hstack([triangle.T, block])
-        triangle = dgeqrf(block.T, overwrite_a=True)[0][: p + 1] * _upper(p + 1)
+        triangle = upper_triangle(block if triangle is None else np.hstack([triangle.T, block]))
     assert triangle is not None
     squares = np.vecdot(triangle.T, triangle.T)
     ssq = float(squares[p]) if math.isfinite(squares.sum()) else math.inf
@@ -64,9 +62,11 @@ def tangent_at(surface: Surface, values: Array) -> Tangent:
     return Tangent(values, ssq, triangle[:p, :p], triangle[:p, p], lengths, rounding)
 
 
-@cache
-def _upper(size: int) -> Array:
-    return np.triu(np.ones((size, size)))
+def _linearized_parts(surface: Surface, values: Array) -> Iterable[tuple[Array, Array]]:
+    if surface.groups:
+        return [condensed(surface if surface.loss.sums_squares else surface.with_loss(Squares()), values)]
+    parts = [surface] if surface.n <= _BLOCK_ROWS else map(surface.with_rows, blocks(surface.n, _BLOCK_ROWS))
+    return (part.linearize(values) for part in parts)
 
 
 def gauss_newton(surface: Surface, here: Tangent, halvings: int) -> Iterator[Tangent]:

@@ -14,7 +14,7 @@ from lsq_core.solvers.starts import Starts, starts_despite_outliers
 from lsq_core.solvers.starts.rows import Rows
 from lsq_core.solvers.surface import Surface
 
-_CONTENDING = 1.05  # a start this little higher than another may yet end lower
+CONTENDING = 1.05  # a start this little higher than another may yet end lower
 _BY_CHANCE = 4  # over √df: how much more misfit than a curve that runs off is still as good a fit
 _LOOSE = 100  # a standard error, beside its parameter
 _LEVER = 1 - 1e-4
@@ -29,7 +29,7 @@ def lowest_minimum(surface: Surface, starts: Starts, descend_from: Callable[[Arr
     first, others = starts.values[0], Starts(starts.values[1:], starts.heights[1:])
     try:
         minima = [_determined_minimum(surface, first, descend_from)]
-        ceiling, refusal = starts.lowest * _CONTENDING, None
+        ceiling, refusal = starts.lowest * CONTENDING, None
         if _has_outliers(surface, minima[0]):
             others = others.joined(starts_despite_outliers(surface, [Rows.unspiked]))
     except InputError as error:
@@ -39,11 +39,11 @@ def lowest_minimum(surface: Surface, starts: Starts, descend_from: Callable[[Arr
         if height > ceiling:
             break
         if typical_misfit(surface, start) <= (
-            1 + _BY_CHANCE / (surface.n - surface.p) ** 0.5
+            1 + _BY_CHANCE / max(surface.n - surface.p, 1) ** 0.5
         ) * typical_misfit(surface, first):
             with suppress(InputError):
                 minima.append(_determined_minimum(surface, start, descend_from))
-                ceiling = min(ceiling, height * _CONTENDING)
+                ceiling = min(ceiling, height * CONTENDING)
     if refusal and not minima:
         raise refusal
     return min(minima, key=lambda minimum: minimum.height)

@@ -22,7 +22,7 @@ def checked_tangent(surface: Surface, start: Array) -> Tangent:
     tangent = tangent_at(surface, start)
     if tangent.ssq < math.inf:
         return tangent
-    trouble = surface.bound.trouble(surface.parameters.for_model(start), surface.x)
+    trouble = surface.bound.trouble(surface.parameters.for_model(start), surface.inputs())
     raise InputError(
         f"At the start ({surface.parameters.listed(start)}) the model {trouble or 'overflows when squared'}. "
         "Change the start or the model, or leave out such rows."

@@ -18,9 +18,10 @@ from lsq_core.solvers.curves.gauss_newton import Tangent, gauss_newton, tangent_
 from lsq_core.solvers.curves.lowest import lowest_minimum, typical_misfit
 from lsq_core.solvers.curves.refusals import checked_tangent, covariance_factor, not_converged
 from lsq_core.solvers.descent import Descent, descend
+from lsq_core.solvers.groups.condensed import condensed
 from lsq_core.solvers.solver import SINGULAR, Resampled, Resampler, Solution, Solver
 from lsq_core.solvers.starts import Starts, find_starts
-from lsq_core.solvers.starts.rows import spread_rows
+from lsq_core.solvers.starts.rows import sample_of
 from lsq_core.solvers.surface import Surface
 
 _BLOCK_VALUES = 65_536
@@ -34,15 +35,18 @@ _KINK_RESTARTS = 10
 _KINK_STILL = 1e-5  # standard errors
 
 
-def _descend(surface: Surface, values: Array, free: list[int], effort: tuple[float, int]) -> Descent:
+def _descend(
+    surface: Surface, values: Array, free: list[int], effort: tuple[float, int], linear: Sequence[int] = ()
+) -> Descent:
     """From each row of `values`, moving only the `free` parameters, which are all that it returns."""
+    is_condensed = surface.groups is not None and surface.loss.sums_squares
 
     def linearize(free_values: Array, running: np.ndarray) -> tuple[Array, Array]:
         moved = values[running]
         moved[:, free] = free_values
-        return surface.linearize(moved, free)
+        return condensed(surface, moved, free) if is_condensed else surface.linearize(moved, free)
 
-    return descend(linearize, values[:, free], surface.loss, *effort)
+    return descend(linearize, values[:, free], surface.loss, *effort, linear, surface.parameters.bounds.take(free))
 
 
 class CurveSolver(Solver):
@@ -52,6 +56,9 @@ class CurveSolver(Solver):
 
     def automatic_start(self) -> Array:
         return self.surface.plainest(self.starts.values[0])
+
+    def candidates(self) -> Array:
+        return self.starts.values
 
     @np.errstate(all="ignore")
     def _minimize(self, start: Start) -> Solution:
@@ -115,18 +122,21 @@ class CurveSolver(Solver):
             drawn = rows[running]
             return np.take_along_axis(residuals, drawn, 1), np.take_along_axis(slopes, drawn[:, None], 2)
 
-        starts = np.tile(solution.values, (len(y), 1))
-        descent = descend(linearize, starts, surface.loss, *_SAMPLE, surface.linear_parameters)
+        starts, bounds = np.tile(solution.values, (len(y), 1)), surface.parameters.bounds
+        descent = descend(linearize, starts, surface.loss, *_SAMPLE, surface.linear_parameters, bounds)
         values = surface.nearest_equivalent(descent.values, solution.values)
         residuals, slopes = linearize(values, np.arange(len(y)))
-        augmented = np.concatenate([slopes, residuals[:, None]], axis=1)
+        is_held = bounds.reached(values)
+        augmented = np.concatenate([np.where(is_held[..., None], 0, slopes), residuals[:, None]], axis=1)
+        if is_held.any():  # a row of its own keeps each such parameter apart from the rest
+            augmented = np.concatenate([augmented, np.eye(p + 1, p) * is_held[:, None]], axis=2)
         triangles = np.asarray(np.linalg.qr(augmented.mT, mode="r"))
         factors, effects = triangles[:, :p, :p], triangles[:, :p, p]
         pivots = np.abs(np.einsum("ijj->ij", factors))
         is_determined = (pivots > SINGULAR * np.linalg.norm(factors, axis=1)).all(axis=1)
         settled = is_determined & self._have_settled(descent, effects)
         unit_errors = np.full(values.shape, np.nan)
-        unit_errors[settled] = np.linalg.norm(np.linalg.inv(factors[settled]), axis=2)
+        unit_errors[settled] = np.linalg.norm(np.linalg.inv(factors[settled]), axis=2) * ~is_held[settled]
         return Resampled(values, descent.heights, unit_errors)
 
     def _have_settled(self, descent: Descent, effects: Array) -> np.ndarray:
@@ -193,11 +203,8 @@ class SquaresCurveSolver(CurveSolver):
 
     def _approach(self, start: Array, linear: Sequence[int] = ()) -> Array:
         """Damped steps, on a sample of a long table."""
-        sample = self.surface.with_rows(spread_rows(self.surface.n, _APPROACH_ROWS))
-        descent = descend(
-            lambda values, _: sample.linearize(values), start[None], sample.loss, *_APPROACH, linear
-        )
-        (end,) = descent.values
+        sample = sample_of(self.surface, _APPROACH_ROWS)
+        (end,) = _descend(sample, start[None], list(range(sample.p)), _APPROACH, linear).values
         return end if self.heights(end) < self.heights(start) else start
 
     def _along_kinks(self, stalled: Tangent, factor: Array) -> Array:
@@ -218,7 +225,8 @@ class SquaresCurveSolver(CurveSolver):
         raise not_converged(surface, stalled.values)
 
     def _refit_block(self, values: Array, free: list[int]) -> tuple[Array, Array]:
-        if len(free) > 1 or free[0] not in self.surface.linear_parameters:
+        is_bounded = self.surface.parameters.bounds.apply[free[0]]
+        if len(free) > 1 or is_bounded or free[0] not in self.surface.linear_parameters:
             return super()._refit_block(values, free)
         # One step is exact. Taken from zero, it cannot cancel against a start of the wrong size.
         values[:, free] = 0

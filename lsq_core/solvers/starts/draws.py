@@ -6,11 +6,13 @@ from lsq_core.common import Array
 from lsq_core.models.formula.evaluation import node_values
 from lsq_core.models.formula.structure import Offset, offsets
 from lsq_core.models.formula.tree import Tree
+from lsq_core.models.parameters import Bounds
 from lsq_core.solvers.starts.frequencies import Tuner, tune
 from lsq_core.solvers.starts.magnitudes import exponent_parameters, growth_factors, likely_sizes
 from lsq_core.solvers.starts.rows import Rows
 
 _NEGATIVE_SHARE = 0.3
+_ANYWHERE_SHARE = 0.3  # of the draws for a parameter with two bounds
 _SPREAD = 0.25  # in powers of ten, and in the tails of Student's t beyond that
 _PLACED_SHARE = 0.85  # of offsets that put their sum's zero at a row
 
@@ -43,6 +45,16 @@ class Draws:
             )
             is_chosen = self.random.random(len(values)) < (2 / 3 if offset.is_singular else _PLACED_SHARE)
             values[:, k] = np.where(drawn[:, k] & is_chosen & np.isfinite(placed), placed, values[:, k])
+
+    def within(self, bounds: Bounds, values: Array) -> Array:
+        """Values beyond a bound are mirrored in it, or if that is beyond the other, drawn between the two."""
+        if not bounds.exist:
+            return values
+        mirrored = 2 * bounds.clip(values) - values
+        between = bounds.lower + (bounds.upper - bounds.lower) * self.random.random(values.shape)
+        # A mirror image would hug its bound wherever the range is much wider than the likely size.
+        is_redrawn = bounds.crossed(mirrored) | (self.random.random(values.shape) < _ANYWHERE_SHARE)
+        return np.where(is_redrawn & np.isfinite(between), between, mirrored)
 
     def _among(self, values: Array, offset: Offset, interest: Array) -> Array:
         count = len(values)

@@ -13,6 +13,7 @@ from lsq_core.models.formula.structure import (
 )
 from lsq_core.models.losses import Loss
 from lsq_core.models.losses.normal_equations import squares_step
+from lsq_core.models.parameters import Bounds
 from lsq_core.solvers.descent import descend
 from lsq_core.solvers.starts.frequencies import Tuner
 from lsq_core.solvers.starts.rows import Rows
@@ -48,10 +49,11 @@ class Counted(Loss):
 class Course:
     """A formula and a loss, with a wall where a wave would become the alias of a slower one."""
 
-    def __init__(self, formula: Formula, loss: Loss, rows: Rows) -> None:
-        self.formula, self.loss, tree = formula, loss, formula.tree
+    def __init__(self, formula: Formula, loss: Loss, rows: Rows, bounds: Bounds) -> None:
+        self.formula, self.loss, self.bounds, tree = formula, loss, bounds, formula.tree
         self.linear = list(linear_parameters(tree))
         self.tuners = [tuner for wave in waves(tree) if (tuner := Tuner(tree, wave, rows)).is_usable]
+        self._is_confined = (bounds.lower > 0) | (bounds.upper < 0)
         # An offset trades off against its partners along a straight valley, which ratios would bend.
         summed = frozenset().union(*(parameters_under(tree)[offset.node] for offset in offsets(tree)))
         self.scales = [k for k in nonlinear_parameters(tree) if k not in summed]
@@ -69,7 +71,7 @@ class Course:
             targets, slopes = (rows.y - predicted) * rows.root_weights, slopes * rows.root_weights
             left[sets], roots = targets, loss.root_weights(residuals)
             for _ in range(_REWEIGHTINGS if self.linear else 0):
-                step = squares_step(slopes * roots[..., None, :], targets * roots, _DAMPING)
+                step = self._linear_values(slopes * roots[..., None, :], targets * roots)
                 values[sets, self.linear], left[sets] = step, targets - np.vecmat(step, slopes)
                 earlier, roots = roots, loss.root_weights(left[sets])
                 if np.array_equal(earlier, roots):
@@ -77,6 +79,15 @@ class Course:
         heights = loss.total(left)
         heights[~np.isfinite(heights) | self._are_aliases(values)] = np.inf
         return values, heights, left
+
+    def _linear_values(self, slopes: Array, targets: Array) -> Array:
+        """Any that would cross a bound stay on it, and the others make up for them."""
+        values, bounds = squares_step(slopes, targets, _DAMPING), self.bounds.take(self.linear)
+        if not (is_out := bounds.crossed(values)).any():
+            return values
+        held = np.where(is_out, bounds.clip(values), 0)
+        rest = squares_step(slopes * ~is_out[..., None], targets - np.vecmat(held, slopes), _DAMPING)
+        return bounds.clip(held + rest)
 
     def race(self, racers: Array, rows: Rows) -> Array:
         """Where each ends after a few rounds."""
@@ -95,16 +106,19 @@ class Course:
             predicted[self._are_aliases(values)] = np.nan
             return (rows.y - predicted) * rows.root_weights, slopes * rows.root_weights
 
-        starts = racers.copy()
-        starts[:, scales] = np.arcsinh(racers[:, scales] / knees)
-        ends = descend(linearize, starts, Counted(self.loss, rows.counts), _TOLERANCE, _ROUNDS, self.linear)[
-            0
-        ]
-        return natural(ends, np.arange(len(racers)))
+        def stretch(values: Array) -> Array:
+            stretched = np.array(np.broadcast_to(values, racers.shape))
+            stretched[:, scales] = np.arcsinh(stretched[:, scales] / knees)
+            return stretched
+
+        loss, bounds = Counted(self.loss, rows.counts), Bounds(*map(stretch, self.bounds))
+        ends = descend(linearize, stretch(racers), loss, _TOLERANCE, _ROUNDS, self.linear, bounds).values
+        return self.bounds.clip(natural(ends, np.arange(len(racers))))
 
     def _are_aliases(self, values: Array) -> np.ndarray:
         too_fast = np.zeros(len(values), dtype=bool)
         for tuner in self.tuners:
-            if tuner.nyquist < np.inf:
+            # A lower bound may well ask for a wave faster than the rows can show.
+            if tuner.nyquist < np.inf and not self._is_confined[tuner.wave.parameter]:
                 too_fast |= tuner.cycles(values) > tuner.nyquist
         return too_fast

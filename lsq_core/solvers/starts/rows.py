@@ -10,6 +10,7 @@ from lsq_core.models.formula import Formula
 from lsq_core.solvers.surface import Surface
 
 _MOST_ROWS = 65_536
+_LEAST_FROM_A_GROUP = 256
 _STRETCHES = (16, 128, 1024)  # in rows
 _BY_CHANCE = 16  # a stretch's squared z-score
 
@@ -20,6 +21,14 @@ def spread_rows(n: int, count: int) -> np.ndarray | slice:
         return slice(None)
     edges = np.arange(count + 1) * n // count
     return np.random.default_rng(0).integers(edges[:-1], edges[1:])
+
+
+def sample_of(surface: Surface, count: int) -> Surface:
+    """About `count` of its rows, with enough from every group."""
+    if surface.groups is None:
+        return surface.with_rows(spread_rows(surface.n, count))
+    each = max(count // len(surface.groups), _LEAST_FROM_A_GROUP)
+    return surface.with_rows(np.concatenate([rows[spread_rows(len(rows), each)] for rows in surface.groups.rows]))
 
 
 def interest_in(costs: Array, pulls: Array) -> Array:
@@ -48,7 +57,9 @@ class Rows:
     def of(cls, surface: Surface) -> "Rows":
         sample = surface.with_rows(cls.chosen_from(surface.n))
         ones = np.ones(sample.n)
-        unsorted = cls(list(sample.x), sample.y, sample.weigh(ones), ones)
+        # Without their own weights, the search would not see small counts.
+        roots = sample.loss.variances(sample.y + 1) ** -0.5 if sample.loss.knows_noise else sample.weigh(ones)
+        unsorted = cls(list(sample.x), sample.y, roots, ones)
         return unsorted.take(np.argsort(sample.x[0], kind="stable"), ones)
 
     def __len__(self) -> int:

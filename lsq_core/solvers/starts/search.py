@@ -16,6 +16,7 @@ from lsq_core.models.formula.structure import has_kinks, nonlinear_parameters, p
 from lsq_core.models.losses import Loss
 from lsq_core.models.losses.loss import usual_reach
 from lsq_core.models.losses.normal_equations import inverse_factor
+from lsq_core.models.parameters import Bounds
 from lsq_core.solvers.starts.draws import Draws
 from lsq_core.solvers.starts.race import Course
 from lsq_core.solvers.starts.rows import Rows, interest_in
@@ -53,11 +54,12 @@ class Starts:
 
 
 @np.errstate(all="ignore")
-def search_basins(formula: Formula, rows: Rows, loss: Loss) -> Starts:
+def search_basins(formula: Formula, rows: Rows, loss: Loss, bounds: Bounds | None = None) -> Starts:
     """One start for each of the few lowest basins; none if the formula is undefined wherever it looked."""
+    course = Course(formula, loss, rows, bounds or Bounds.none(len(formula.parameters)))
     if not nonlinear_parameters(formula.tree):
-        return Starts(np.zeros((1, len(formula.parameters))), np.zeros(1))
-    return _Search(Course(formula, loss, rows), rows).run()
+        return Starts(*course.screen(np.zeros((1, len(formula.parameters))), rows, rows.y)[:2])
+    return _Search(course, rows).run()
 
 
 class _Search:
@@ -127,6 +129,7 @@ class _Search:
         if best is not None:
             values = np.where(drawn, values, best)
         self.draws.place(values, drawn, interest)
+        values = self.draws.within(self.course.bounds, values)
 
         few = self._thinned(_SCREENING_ROWS, interest, residuals)
         values, heights, left = self.course.screen(values, few, self._unexplained(few, best))
@@ -156,7 +159,7 @@ class _Search:
         (residuals,) = rows.residuals(self.formula, best)
         (whiten,) = inverse_factor(self.formula.derivatives(best, rows.x) * rows.root_weights, 1e-12)
         steps = self.random.normal(size=(_DRAWS * len(self.guessed) // 3, len(whiten))) @ whiten
-        nearby = np.vstack([best, best + 3 * np.median(np.abs(residuals)) * steps])
+        nearby = self.course.bounds.clip(np.vstack([best, best + 3 * np.median(np.abs(residuals)) * steps]))
         values, heights, _ = self.course.screen(nearby, rows, residuals)
         return self._race(values[np.argsort(heights)[:_RACERS]], rows)
 
