@@ -145,8 +145,8 @@ def _refuse_small_groups(groups: Groups, parameters: Parameters) -> None:
     for level, rows, needed in zip(groups.levels, groups.rows, is_own.sum(axis=1), strict=True):
         if len(rows) < needed:
             raise InputError(
-                f"The group “{level}” has too few rows: {len(rows)} usable, for {needed} parameters of its own. "
-                "Add rows, share or fix a parameter, or leave the group out."
+                f"The group “{level}” has too few rows: {len(rows)} usable, for {needed} parameters "
+                "of its own. Add rows, share or fix a parameter, or leave the group out."
             )
 
 

@@ -33,8 +33,8 @@ def term_rows(statistics: Statistics) -> list[AnovaRow]:
 def anova_rows(statistics: Statistics) -> list[AnovaRow]:
     if not (terms := term_rows(statistics)):
         raise InputError(
-            "An ANOVA table needs a model that is linear in its parameters, fitted by plain least squares with "
-            "no groups, fixed values or bounds. `compare` tests any two nested fits."
+            "An ANOVA table needs a model that is linear in its parameters, fitted by plain least squares "
+            "with no groups, fixed values or bounds. `compare` tests any two nested fits."
         )
     return [*terms, AnovaRow("Residuals", statistics.df, statistics.minimum.ssq, statistics.sigma**2)]
 

@@ -60,7 +60,9 @@ def compare(smaller: Minimum, larger: Minimum) -> Comparison:
         raise InputError(f"These fits cannot be compared: {reason}.")
     smaller, larger = sorted((smaller, larger), key=lambda model: model.problem.p)
     if smaller.problem.p == larger.problem.p:
-        raise InputError("These fits have equally many parameters. The test needs one model to extend the other.")
+        raise InputError(
+            "These fits have equally many parameters. The test needs one model to extend the other."
+        )
     if not _can_imitate(larger, smaller):
         raise InputError("The smaller model is not a special case of the larger, so the test does not hold.")
     return compare_nested(smaller, larger)
@@ -70,7 +72,9 @@ def compare_nested(smaller: Minimum, larger: Minimum) -> Comparison:
     """For fits to the same rows, where the larger model is known to include the smaller."""
     df, statistics = smaller.df - larger.df, Statistics(larger)
     if df <= 0:
-        raise InputError("The larger model's extra parameters end on their bounds, so there is nothing to test.")
+        raise InputError(
+            "The larger model's extra parameters end on their bounds, so there is nothing to test."
+        )
     if is_lower(smaller.ssq, larger.ssq, larger.problem):
         raise InputError(
             "The larger model fits worse than the smaller, so it is held by a bound or is not at its lowest "

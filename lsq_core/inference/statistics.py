@@ -25,7 +25,9 @@ class Statistics:
         self.minimum, self.problem, self.df = minimum, minimum.problem, minimum.df
         self.sigma = math.sqrt(minimum.ssq / self.df)  # with known errors, its square is χ² per df
         self.noise = 1.0 if self.problem.errors_known else self.sigma  # of a weighted residual
-        self._unit_errors = np.where(self.problem.parameters.bounds.reached(minimum.values), np.nan, minimum.unit_errors)
+        self._unit_errors = np.where(
+            self.problem.parameters.bounds.reached(minimum.values), np.nan, minimum.unit_errors
+        )
         self.std_errors = self.noise * self._unit_errors
 
     @property
@@ -79,7 +81,7 @@ class Statistics:
         return tests
 
     def unit_variances(self, x: Sequence[Array]) -> Array:
-        """The variance of the fitted value at `x`, in units of noise². `x` is as `problem.inputs` gives it."""
+        """The variance of the fitted value at `x`, as `problem.inputs` gives it, in units of noise²."""
         if self.problem.groups and len(x) != len(self.problem.inputs()):
             raise InputError("Each group has its own curve, so x needs a group. `problem.inputs` adds it.")
         solver, solution, variances = self.problem.solver, self.minimum.solution, np.empty(len(x[0]))
@@ -90,7 +92,9 @@ class Statistics:
     def bands(self, x: Sequence[Array], level: float, weights: Array | float) -> tuple[Array, Array]:
         """`x` is as `problem.inputs` gives it. A new count's variance is its expected value."""
         variances, loss = self.unit_variances(x), self.problem.loss
-        own = loss.variances(self.problem.predict(self.minimum.values, x)) if loss.knows_noise else 1 / weights
+        own = (
+            loss.variances(self.problem.predict(self.minimum.values, x)) if loss.knows_noise else 1 / weights
+        )
         size = self.noise * math.sqrt(self.critical_rise(level))
         return size * np.sqrt(variances), size * np.sqrt(variances + own)
 

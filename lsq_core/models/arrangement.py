@@ -9,7 +9,9 @@ from lsq_core.models.linear.tied import TiedDesign
 from lsq_core.models.parameters import Parameters
 
 
-def arranged(plain: BoundModel, predictor_count: int, groups: Groups | None, parameters: Parameters) -> BoundModel:
+def arranged(
+    plain: BoundModel, predictor_count: int, groups: Groups | None, parameters: Parameters
+) -> BoundModel:
     if isinstance(plain, BoundDesign) and (groups is not None or parameters.fixed):
         return TiedDesign(plain, groups, parameters)
     if groups is None:

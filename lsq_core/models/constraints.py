@@ -49,7 +49,11 @@ class Constraints:
         for name, value in fixed.items():
             low, high = bounds.pop(name, (-math.inf, math.inf))
             if not low <= value <= high:
-                side = f"below its lower bound of {low:g}" if value < low else f"above its upper bound of {high:g}"
+                side = (
+                    f"below its lower bound of {low:g}"
+                    if value < low
+                    else f"above its upper bound of {high:g}"
+                )
                 raise InputError(f"“{name}” is fixed at {value:g}, {side}. Change the value or the bound.")
         parameters = Parameters(model_names if groups is None else groups.names, fixed, bounds)
         if not len(parameters):
@@ -76,20 +80,28 @@ def _fixed_value(name: str, value: Any) -> float:
 
 def _range(name: str, ends: Any) -> Range:
     ends = list(ends) if isinstance(ends, Iterable) else []
-    if len(ends) != 2 or not all(end is None or (isinstance(end, Real) and not math.isnan(end)) for end in ends):
-        raise InputError(f"The bounds of “{name}” must be two numbers, or None for no limit, as in (0, None).")
-    low, high = (limit if end is None else float(end) for end, limit in zip(ends, (-math.inf, math.inf), strict=True))
+    if len(ends) != 2 or not all(
+        end is None or (isinstance(end, Real) and not math.isnan(end)) for end in ends
+    ):
+        raise InputError(
+            f"The bounds of “{name}” must be two numbers, or None for no limit, as in (0, None)."
+        )
+    low, high = (
+        limit if end is None else float(end) for end, limit in zip(ends, (-math.inf, math.inf), strict=True)
+    )
     if low > high:
         raise InputError(
-            f"The bounds of “{name}” contradict each other: the lower, {low:g}, is above the upper, {high:g}. "
-            "Swap or change them."
+            f"The bounds of “{name}” contradict each other: the lower, {low:g}, is above the upper, "
+            f"{high:g}. Swap or change them."
         )
     if low == high:
         raise InputError(f"Both bounds of “{name}” are {low:g}. Move them apart, or fix it instead.")
     return low, high
 
 
-def _spread(given: Mapping[str, T], verb: str, model_names: Sequence[str], groups: Groups | None) -> dict[str, T]:
+def _spread(
+    given: Mapping[str, T], verb: str, model_names: Sequence[str], groups: Groups | None
+) -> dict[str, T]:
     """By the names that the parameters have in the fit."""
     for name in given:
         if name not in model_names and (groups is None or name not in groups.names):

@@ -33,7 +33,9 @@ class GroupedModel(BoundModel):
         self._is_compact = False
 
     @abstractmethod
-    def _by_row(self, values: Array, x: Sequence[Array], codes: np.ndarray, by: Sequence[int]) -> tuple[Array, Array]:
+    def _by_row(
+        self, values: Array, x: Sequence[Array], codes: np.ndarray, by: Sequence[int]
+    ) -> tuple[Array, Array]:
         """The prediction, and its derivatives `by` the model's parameters in each row's own group."""
 
     @property
@@ -82,7 +84,9 @@ class GroupedFormula(GroupedModel):
         self.formula, self.levels = plain.formula, groups.levels
 
     @np.errstate(all="ignore")
-    def _by_row(self, values: Array, x: Sequence[Array], codes: np.ndarray, by: Sequence[int]) -> tuple[Array, Array]:
+    def _by_row(
+        self, values: Array, x: Sequence[Array], codes: np.ndarray, by: Sequence[int]
+    ) -> tuple[Array, Array]:
         """Each row is evaluated as a set of parameters with one x, so all groups take one pass."""
         tree, sets, n = self.formula.tree, np.reshape(values, (-1, len(self.names))), len(codes)
         by_group = sets[:, self.places].reshape(-1, self.places.shape[1]).T
@@ -91,7 +95,9 @@ class GroupedFormula(GroupedModel):
         predicted, slopes = np.empty((len(chosen), 1)), np.empty((len(by), len(chosen), 1))
         for rows in blocks(len(chosen), _BLOCK_VALUES):
             checkpoint()
-            results = node_values(tree, by_group.take(chosen[rows], axis=1).T, [each[rows] for each in columns])
+            results = node_values(
+                tree, by_group.take(chosen[rows], axis=1).T, [each[rows] for each in columns]
+            )
             predicted[rows] = results[-1]
             if len(by):
                 fill_slopes(tree, results, tuple(by), slopes[:, rows].swapaxes(0, 1))
@@ -106,7 +112,7 @@ class GroupedFormula(GroupedModel):
         return self._joined(values, np.stack(each, axis=-2))
 
     def _joined(self, values: Array, by_group: Array) -> Array:
-        """A group takes its new values if all agree on the shared ones, or if it leaves those as they were."""
+        """A group takes its new values if all agree on the shared ones, or if it leaves those alone."""
         is_shared, before = self.places[0] == self.places[-1], values[..., self.places]
         shared = by_group[..., is_shared]
         all_agree = (shared == shared[..., :1, :]).all(axis=(-2, -1), keepdims=True)

@@ -68,7 +68,9 @@ class Parameters:
         self.positions = np.full(len(model_names), -1)  # of the model's among these; −1 if fixed
         self.positions[self.places] = np.arange(len(self.places))
         self._template = np.array([self.fixed.get(name, 0.0) for name in model_names])
-        self.model_bounds = Bounds(*np.array([self.ranges.get(name, (-np.inf, np.inf)) for name in model_names]).T)
+        self.model_bounds = Bounds(
+            *np.array([self.ranges.get(name, (-np.inf, np.inf)) for name in model_names]).T
+        )
         self.bounds = self.model_bounds.take(self.places)
 
     def holding(self, held: np.ndarray, values: Array) -> "Parameters":
@@ -94,7 +96,7 @@ class Parameters:
         return everything
 
     def through_model(self, change: Callable[..., Array], values: Array, *more: Array) -> Array:
-        """`change` as the model makes it to its own parameters, unless it moves a fixed one or crosses a bound."""
+        """`change` as the model makes it to its own parameters, unless a fixed value or bound forbids it."""
         changed = change(*map(self.for_model, (values, *more)))
         moved = changed[..., self.places]
         is_allowed = (changed == self.for_model(moved)).all(axis=-1) & self.bounds.contain(moved)

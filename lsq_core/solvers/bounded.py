@@ -142,6 +142,8 @@ class BoundedSolver(Solver):
 
     def unit_variances(self, solution: Solution, x: Sequence[Array]) -> Array:
         free = ~self.bounds.reached(solution.values)
-        part = Solution(solution.values[free], solution.height, solution.covariance_factor[np.ix_(free, free)])
+        part = Solution(
+            solution.values[free], solution.height, solution.covariance_factor[np.ix_(free, free)]
+        )
         solver = self.unbounded if free.all() else self._holding(~free, solution.values)
         return solver.unit_variances(part, x)

@@ -33,7 +33,13 @@ class Descent(NamedTuple):
 
 @np.errstate(all="ignore")
 def descend(
-    linearize: Linearize, starts: Array, loss: Loss, tolerance: float, rounds: int, linear: Sequence[int] = (), bounds: Bounds | None = None
+    linearize: Linearize,
+    starts: Array,
+    loss: Loss,
+    tolerance: float,
+    rounds: int,
+    linear: Sequence[int] = (),
+    bounds: Bounds | None = None,
 ) -> Descent:
     """A fit has converged when a step promises to lower its height by less than the share `tolerance`.
 

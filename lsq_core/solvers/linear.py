@@ -69,7 +69,9 @@ class LinearSolver(Solver):
         return float(residuals @ residuals)
 
     def _samples(self, solution: Solution) -> LinearSamples:
-        return LinearSamples(self.surface, solution, self.surface.weigh(self.model.whitened(self.surface.inputs())))
+        return LinearSamples(
+            self.surface, solution, self.surface.weigh(self.model.whitened(self.surface.inputs()))
+        )
 
 
 class BowlSolver(LinearSolver):

@@ -97,7 +97,9 @@ class Surface:
 
     def _rebound(self) -> Self:
         """Binds the model afresh, on a surface that nobody has seen yet."""
-        self.predictors = [replace(column, values=x) for column, x in zip(self.predictors, self.x, strict=True)]
+        self.predictors = [
+            replace(column, values=x) for column, x in zip(self.predictors, self.x, strict=True)
+        ]
         plain = self.model.bind(self.predictors, self.y, self.weights)
         self.bound = arranged(plain, len(self.x), self.groups, self.parameters)
         return self

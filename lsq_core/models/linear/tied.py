@@ -61,7 +61,9 @@ class TiedDesign(GroupedModel, LinearModel):
     def whitened(self, x: Sequence[Array]) -> Array:
         return self._blend(self.factorization.working_covariance_factor.T, *self.split(x))
 
-    def _by_row(self, values: Array, x: Sequence[Array], codes: np.ndarray, by: Sequence[int]) -> tuple[Array, Array]:
+    def _by_row(
+        self, values: Array, x: Sequence[Array], codes: np.ndarray, by: Sequence[int]
+    ) -> tuple[Array, Array]:
         slopes = self.design.raw(x)[list(by)] if len(by) else np.empty((0, len(codes)))
         return self._blend(self.working(values), x, codes), np.tile(slopes, (*values.shape[:-1], 1, 1))
 

@@ -21,7 +21,9 @@ class TiedBasis:
     to_working: np.ndarray  # the design's working ones
 
 
-def tied_bases(designs: Sequence[Design], own: Sequence[tuple[int, ...]], shared: list[int]) -> list[TiedBasis]:
+def tied_bases(
+    designs: Sequence[Design], own: Sequence[tuple[int, ...]], shared: list[int]
+) -> list[TiedBasis]:
     """By group. `own` and `shared` list free terms. Groups that share any must have one design."""
     size = len(designs[0].terms)
     unit = np.eye(size, dtype=int).astype(object)

@@ -50,7 +50,9 @@ class TiedSystem:
         self.order = np.concatenate(
             [*(each[list(terms)] for each, terms in zip(positions, own, strict=True)), positions[0, shared]]
         )
-        self.unknowns = [np.argsort(self.order)[each[terms]] for each, terms in zip(positions, self.terms, strict=True)]
+        self.unknowns = [
+            np.argsort(self.order)[each[terms]] for each, terms in zip(positions, self.terms, strict=True)
+        ]
         fixed = parameters.for_model(np.zeros(len(parameters)))[places]
         self.origins = [
             exact_product(part.design.to_working_exactly, as_fractions(each))
@@ -64,7 +66,9 @@ class TiedSystem:
             to_raw[np.ix_(unknowns, unknowns)] = basis.to_raw[self.terms[code]]
             to_working[code][:, unknowns] = basis.to_working
         triangles = np.array([triangle_of(part.design, part.x, part.y, part.weights) for part in self.parts])
-        targets = triangles[:, :, size] - np.matvec(triangles[:, :, :size], np.array(self.origins, dtype=float))
+        targets = triangles[:, :, size] - np.matvec(
+            triangles[:, :, :size], np.array(self.origins, dtype=float)
+        )
         stacked = np.column_stack([np.vstack(list(triangles[:, :, :size] @ to_working)), targets.ravel()])
         triangle = np.asarray(np.linalg.qr(stacked, mode="r"))
         factor, y_length = triangle[:p, :p], float(np.linalg.norm(triangles[:, :, size]))
@@ -94,7 +98,9 @@ class TiedSystem:
             for origin, basis, unknowns in zip(self.origins, self.bases, self.unknowns, strict=True)
         ]
 
-    def _refined(self, first: Array, inverse: Array, to_raw: Array, y_length: float) -> tuple[np.ndarray, float]:
+    def _refined(
+        self, first: Array, inverse: Array, to_raw: Array, y_length: float
+    ) -> tuple[np.ndarray, float]:
         solution = as_fractions(first)
         for _ in range(MOST_REFINEMENTS):
             gradient, ssq = np.zeros(len(first), dtype=object), 0.0
@@ -118,6 +124,6 @@ class TiedSystem:
         if is_dependent.any():
             name = self.parameters.names[self.order[is_dependent.argmax()]]
             raise InputError(
-                f"The data cannot determine “{name}”: its rows have too few different x values, or predictors "
-                "that move together. Add rows, fix or share it, or choose a simpler model."
+                f"The data cannot determine “{name}”: its rows have too few different x values, or "
+                "predictors that move together. Add rows, fix or share it, or choose a simpler model."
             )

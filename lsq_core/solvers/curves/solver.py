@@ -46,7 +46,9 @@ def _descend(
         moved[:, free] = free_values
         return condensed(surface, moved, free) if is_condensed else surface.linearize(moved, free)
 
-    return descend(linearize, values[:, free], surface.loss, *effort, linear, surface.parameters.bounds.take(free))
+    return descend(
+        linearize, values[:, free], surface.loss, *effort, linear, surface.parameters.bounds.take(free)
+    )
 
 
 class CurveSolver(Solver):

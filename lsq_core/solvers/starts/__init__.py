@@ -8,10 +8,10 @@ from lsq_core.common import Array
 from lsq_core.models.formula import BoundFormula
 from lsq_core.models.losses import Absolute
 from lsq_core.solvers.linear import BowlSolver, LinearSolver
+from lsq_core.solvers.starts.held import search_holding
 from lsq_core.solvers.starts.rows import Rows
 from lsq_core.solvers.starts.search import Starts
 from lsq_core.solvers.starts.shared import SharedSearch
-from lsq_core.solvers.starts.held import search_holding
 from lsq_core.solvers.surface import Surface
 
 __all__ = ["Starts", "find_starts", "starts_despite_outliers"]
@@ -40,12 +40,16 @@ def _starts(surface: Surface, rows: Rows) -> Array:
     if not isinstance(model, BoundFormula):
         # A linear model under some other loss: from its fits under those that have closed forms.
         plain = surface.with_differences()
-        solvers = [BowlSolver(plain)] + ([] if surface.groups else [LinearSolver(plain.with_loss(Absolute()))])
+        solvers = [BowlSolver(plain)] + (
+            [] if surface.groups else [LinearSolver(plain.with_loss(Absolute()))]
+        )
         return parameters.bounds.clip(np.array([solver.minimize().values for solver in solvers]))
     if surface.groups:
         return SharedSearch(surface, model.formula).run().values
     fixed = parameters.for_model(np.full(surface.p, np.nan))
-    return search_holding(model.formula, fixed, parameters.model_bounds, rows, surface.loss)[:, parameters.places]
+    return search_holding(model.formula, fixed, parameters.model_bounds, rows, surface.loss)[
+        :, parameters.places
+    ]
 
 
 @np.errstate(all="ignore")

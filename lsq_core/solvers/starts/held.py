@@ -24,7 +24,6 @@ def search_holding(formula: Formula, held: Array, bounds: Bounds, rows: Rows, lo
         numbers = tuple((k, float(held[k])) for k in np.flatnonzero(~is_free).tolist())
         formula = copy.copy(formula)
         formula.tree = _with_numbers(formula.tree, numbers)
-        formula.parameters = formula.tree.parameters
     found = search_basins(formula, rows, loss, bounds.take(is_free)).values
     values = np.tile(held, (len(found), 1))
     values[:, is_free] = found

@@ -28,7 +28,9 @@ def sample_of(surface: Surface, count: int) -> Surface:
     if surface.groups is None:
         return surface.with_rows(spread_rows(surface.n, count))
     each = max(count // len(surface.groups), _LEAST_FROM_A_GROUP)
-    return surface.with_rows(np.concatenate([rows[spread_rows(len(rows), each)] for rows in surface.groups.rows]))
+    return surface.with_rows(
+        np.concatenate([rows[spread_rows(len(rows), each)] for rows in surface.groups.rows])
+    )
 
 
 def interest_in(costs: Array, pulls: Array) -> Array:

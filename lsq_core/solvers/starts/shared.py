@@ -44,7 +44,9 @@ class SharedSearch:
 
     @np.errstate(all="ignore")
     def run(self) -> Starts:
-        pooled = self._search(0, np.where(np.ptp(self.fixed, axis=0) == 0, self.fixed[0], np.nan), Rows.of(self.surface))
+        pooled = self._search(
+            0, np.where(np.ptp(self.fixed, axis=0) == 0, self.fixed[0], np.nan), Rows.of(self.surface)
+        )
         tables = [self._each_group(shared, pooled) for shared in self._suggestions(pooled)]
         found = self._descend([*tables, np.tile(pooled, (len(self.rows), 1))])
         for _ in range(_MOST_REPAIRS):
@@ -56,7 +58,9 @@ class SharedSearch:
 
     def _search(self, code: int, held: Array, rows: Rows | None = None) -> Array:
         """The lowest start, or NaN if the formula is undefined wherever the search looked."""
-        found = search_holding(self.formula, held, self.bounds[code], rows or self.rows[code], self.surface.loss)
+        found = search_holding(
+            self.formula, held, self.bounds[code], rows or self.rows[code], self.surface.loss
+        )
         return found[0] if len(found) else np.full(len(held), np.nan)
 
     def _suggestions(self, pooled: Array) -> list[Array]:
@@ -67,7 +71,9 @@ class SharedSearch:
         fits = fits[np.isfinite(fits).all(axis=1)]
         if not len(fits):
             return []
-        forms = np.array([equivalents(self.formula.tree, self.surface.bound.plain.plainest(fit)) for fit in fits])
+        forms = np.array(
+            [equivalents(self.formula.tree, self.surface.bound.plain.plainest(fit)) for fit in fits]
+        )
         medians = np.quantile(forms, 0.5, axis=0, method="lower")[:, self.is_shared]
         # A form that only changes signs is found by each group's own search.
         distinct = np.sort(np.unique(np.abs(medians), axis=0, return_index=True)[1])[:_MOST_FORMS]
@@ -75,7 +81,9 @@ class SharedSearch:
         if len(self.rows) <= _SCOUTS:  # too few for a median to be trusted, and few enough to try each
             suggestions += [*forms[:, 0, self.is_shared], pooled[self.is_shared]]
         bounds = self.bounds[0].take(self.is_shared)
-        return list({tuple(each): each for each in map(bounds.clip, suggestions) if np.isfinite(each).all()}.values())
+        return list(
+            {tuple(each): each for each in map(bounds.clip, suggestions) if np.isfinite(each).all()}.values()
+        )
 
     def _holding(self, code: int, shared: Array) -> Array:
         held = self.fixed[code].copy()
