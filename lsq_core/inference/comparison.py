@@ -107,7 +107,7 @@ def obstacle(first: Minimum, second: Minimum) -> str:
         return "only one of them takes y as counts"
     if a.errors_known != b.errors_known or not np.array_equal(a.weigh(np.ones(a.n)), b.weigh(np.ones(b.n))):
         return "their weights or error bars differ"
-    if not np.array_equal(*(np.asarray(each.uncertainty.x_errors) for each in (a, b))):
+    if not np.array_equal(np.asarray(a.uncertainty.x_errors), np.asarray(b.uncertainty.x_errors)):
         return "their error bars in x differ"
     return ""
 

@@ -52,7 +52,7 @@ class Bounds(NamedTuple):
         return (values <= self.lower) | (values >= self.upper)
 
     def contain(self, values: Array) -> np.ndarray:
-        return ~self.crossed(values).any(axis=-1)
+        return np.asarray(~self.crossed(values).any(axis=-1))
 
 
 class Parameters:
@@ -117,12 +117,13 @@ class Parameters:
 
     def named(self, start: Mapping[str, float] | pd.Series) -> dict[int, float]:
         """By position. “Km” stands for every group's, unless one has its own. A fixed one needs no start."""
-        for_all, given = {}, {}
+        for_all: dict[int, float] = {}
+        given: dict[int, float] = {}
         for name, value in start.items():
             each = [] if name in self.all_names else [n for n in self.all_names if n.startswith(f"{name}[")]
             for_all |= {self.position(own): float(value) for own in each if own not in self.fixed}
             if not each and name not in self.fixed:
-                given[self.position(name)] = float(value)  # type: ignore[arg-type]
+                given[self.position(name)] = float(value)
         return for_all | given
 
     def read_start(self, start: Start, automatic: Callable[[], Array]) -> Array:

@@ -49,7 +49,7 @@ class TiedDesign(GroupedModel, LinearModel):
         return self.parameters.for_model(self.factorization.values)
 
     @lazy
-    def to_working(self) -> Array:  # type: ignore[override]
+    def to_working(self) -> Array:
         matrix = np.zeros((*self.places.shape, len(self.names)))
         for rows, part, places in zip(matrix, self._parts, self.places, strict=True):
             rows[:, places] = part.design.to_working
