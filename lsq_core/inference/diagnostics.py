@@ -48,7 +48,7 @@ def diagnose(fit: Minimum) -> Diagnostics:
     """
     problem, statistics = fit.problem, Statistics(fit)
     plain = problem.as_squares_at(fit.values)
-    leverage = statistics.unit_variances(plain.x) * (1 if plain.weights is None else plain.weights)
+    leverage = statistics.unit_variances(plain.inputs()) * (1 if plain.weights is None else plain.weights)
     free = np.where((leverage < _FULL_LEVERAGE) & (not fit.is_perfect), 1 - leverage, np.nan)
     # For counts, as in R: deviance residuals are standardized, and Pearson's measure influence.
     own = problem.weigh(fit.residuals) if problem.is_of_differences else problem.residuals(fit.values)

@@ -25,7 +25,9 @@ _WALL_PROBES = 16
 def profile_intervals(
     problem: Problem, level: float = 0.95, start: Start = None, cut: str = "F"
 ) -> pd.DataFrame:
-    """`low` and `high` by parameter, as from R's `confint`. An end that does not close is infinite.
+    """`low` and `high` by parameter, as from R's `confint`.
+
+    An end that does not close is infinite, or at the parameter's bound.
 
     Args:
         problem: The data and model, under least squares.
@@ -44,7 +46,7 @@ def profile_intervals(
 
 
 def crossings(best: Minimum, level: float = 0.95, cut: str = "F") -> Array:
-    """Where each profile meets its cut, of shape (p, 2)."""
+    """Where each profile meets its cut, of shape (p, 2). A parameter that rests on a bound has NaN."""
     problem, statistics = best.problem, Statistics(best)
     if cut not in ("F", "likelihood"):
         raise InputError('The cut must be "F" or "likelihood".')
@@ -52,8 +54,16 @@ def crossings(best: Minimum, level: float = 0.95, cut: str = "F") -> Array:
     if cut == "likelihood":
         rise = likelihood_rise(best, level)
     if problem.solver.is_exact or rise <= _NO_RISE * problem.y_squares:
-        return best.values[:, None] + np.outer(math.sqrt(rise) * best.unit_errors, [-1, 1])
-    return np.array([[_Walk(best, k, rise, side).crossing() for side in (-1, 1)] for k in range(problem.p)])
+        ends = problem.parameters.bounds.clip(
+            best.values + np.outer([-1, 1], math.sqrt(rise) * best.unit_errors)
+        )
+        return np.where(best.unit_errors > 0, ends, np.nan).T
+    return np.array(
+        [
+            [_Walk(best, k, rise, side).crossing() if error else math.nan for side in (-1, 1)]
+            for k, error in enumerate(best.unit_errors)
+        ]
+    )
 
 
 def profile(best: Minimum, k: int, values: Array) -> Array:
@@ -69,7 +79,7 @@ def profile(best: Minimum, k: int, values: Array) -> Array:
 def _valley(best: Minimum, k: int) -> Array:
     """How all the parameters move when k moves by 1 and the others follow."""
     factor, error = best.covariance_factor, best.unit_errors[k]
-    return factor @ (factor[k] / error) / error
+    return factor @ (factor[k] / error) / error if error else np.eye(len(factor))[k]
 
 
 class _Trial(NamedTuple):
@@ -88,6 +98,8 @@ class _Walk:
         self.problem, self.others = best.problem, best.problem.parameters.other_than([k])
         self.half_width = math.sqrt(rise) * best.unit_errors[k]
         self.inner, self.valley = best.values, _valley(best, k)  # the farthest point found below the cut
+        self.bounds = best.problem.parameters.bounds
+        self.limit = float((self.bounds.lower if side < 0 else self.bounds.upper)[k])
         self.outer: float | None = None  # the nearest value found above it
 
     def crossing(self) -> float:
@@ -96,9 +108,10 @@ class _Walk:
         stride = self.side * min(self.half_width, max(abs(estimate) / 2, self.half_width / 100))
         value, last = estimate + stride, _Trial(estimate, 0.0)
         for _ in range(_MAX_TRIALS):
+            value = max(value, self.limit) if self.side < 0 else min(value, self.limit)
             stride = value - self.inner[self.k]
             trial, point = self._try(value, last)
-            if abs(trial.share - 1) < _TOLERANCE:
+            if abs(trial.share - 1) < _TOLERANCE or (trial.value == self.limit and trial.share < 1):
                 return trial.value
             if trial.share < 1:
                 self.inner, self.valley = point, (point - self.inner) / stride
@@ -114,7 +127,7 @@ class _Walk:
 
     def _try(self, value: float, last: _Trial) -> tuple[_Trial, Array]:
         k, inner = self.k, self.inner
-        starts = np.array([inner + (value - inner[k]) * self.valley, inner])
+        starts = self.bounds.clip(np.array([inner + (value - inner[k]) * self.valley, inner]))
         starts[:, k] = value
         lower = np.argsort(self.problem.ssq(starts))[:1]
         (point,), (height,) = self.problem.solver.refit(starts[lower], self.others)

@@ -19,6 +19,7 @@ from lsq_ui.scene.models import MODELS
 from lsq_ui.scene.settings import Scene
 from lsq_ui.scene.source import Source
 from lsq_ui.study.columns import Columns
+from lsq_ui.study.constraints import constraints_of
 from lsq_ui.study.memory import Results
 from lsq_ui.study.simulated import true_coefficients, true_values
 from lsq_ui.text.presentation import Presentation, presentation_of
@@ -48,7 +49,9 @@ class Study:
 
     @property
     def can_centre(self) -> bool:
-        return self.model.can_centre
+        """Not under constraints: they are on the parameters as they are, which centring would change."""
+        scene = self.scene
+        return self.model.can_centre and not (scene.fixed or scene.lower or scene.upper or scene.common)
 
     @lazy
     def selection(self) -> Selection:
@@ -105,7 +108,10 @@ class Study:
         weights, errors = (None, weight) if self.selection.weight_is_error else (weight, None)
         x = [f"x{index}" for index in range(len(self.selected.x))]
         x_errors = "x_errors" if self.selected.x_errors else None
-        return lsq.Problem(self.selected.columns, x, "y", self.model, weights, errors, x_errors=x_errors)
+        more = constraints_of(self.scene, self.model, self.selected)
+        return lsq.Problem(
+            self.selected.columns, x, "y", self.model, weights, errors, x_errors=x_errors, **more
+        )
 
     @lazy
     def _posed_problem(self) -> lsq.Problem:
@@ -211,7 +217,10 @@ class Study:
     def truth(self) -> Array | None:
         """The true parameters, where the model can express the true curve."""
         scene, bound = self.scene, self.squares_problem.bound
-        if not (self.simulation and self.is_plain_simulation) or self.squares_problem.origin:
+        is_altered = (
+            self.squares_problem.origin or self.squares_problem.names != self.squares_problem.model_names
+        )
+        if not (self.simulation and self.is_plain_simulation) or is_altered:
             return None
         if scene.truth in CURVES:
             values = np.array(true_values(scene), dtype=float)

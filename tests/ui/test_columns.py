@@ -93,3 +93,18 @@ def test_numbers_make_groups_in_their_own_order_and_an_emptied_one_is_named():
 def test_a_refusal_names_its_cause(settings, cause):
     with pytest.raises(lsq.InputError, match=cause):
         _ = study_of(**settings).fit
+
+
+def test_constraints_reach_the_fit_and_those_of_another_model_lie_unused():
+    fit = study_of(fixed=(("intercept", 0), ("Km", 1)), lower=(("slope[1]", 9),), centre="scale").fit
+    assert fit.params.to_dict() == pytest.approx({"slope": LENGTH @ PERIOD / (LENGTH @ LENGTH)})
+    assert study_of(upper=(("slope", 1),)).fit.at_bounds == {"slope": "upper"}
+
+
+def test_groups_share_what_the_scene_says_and_one_group_is_one_curve():
+    grouped = study_of(by="bob", common=("slope", "Km"))
+    assert grouped.problem.names == ("intercept[1]", "intercept[2]", "intercept[10]", "slope")
+    assert study_of(by="bob", common=("slope",), group="bob", keep="1").problem.names == (
+        "intercept",
+        "slope",
+    )
