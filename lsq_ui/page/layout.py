@@ -79,11 +79,7 @@ def _header() -> Component:
 
 
 def _section(name: str, title: str, *more: Component) -> Component:
-    folded = html.Details(
-        [html.Summary(f"More {name} settings"), _box(id=f"{name}-more-controls")],
-        id=f"{name}-more",
-        disable_n_clicks=True,
-    )
+    folded = _fold(f"{name}-more", f"More {name} settings")
     parts = [html.H2(title, className="unseen"), _box(id=f"{name}-controls"), *more, folded]
     return html.Section(parts, id=f"{name}-section", disable_n_clicks=True)
 
@@ -123,6 +119,11 @@ def _area(name: str, *first: Component) -> Component:
         Markup(id=f"{name}-panel", className="panel"),
     ]
     return _box(*parts, id=f"{name}-area", className="area")
+
+
+def _fold(name: str, summary: str, **props: Any) -> Component:
+    parts = [html.Summary(summary), _box(id=f"{name}-controls")]
+    return html.Details(parts, id=name, disable_n_clicks=True, **props)
 
 
 def _player() -> Component:
@@ -201,20 +202,15 @@ def _dialogs(tours: Tours, config: Config) -> list[Component]:
 
 
 def build_layout(tours: Tours, config: Config) -> Component:
-    figure_settings = html.Details(
-        [html.Summary("Figure: title, axes, equation and bands"), _box(id="figure-controls")],
-        id="figure-settings",
-        className="in-fit",
-        disable_n_clicks=True,
-    )
+    curve = _box(_box(id="curve-controls"), _fold("curve-more", "More model settings"), className="in-fit")
     main = html.Main(
         [
             _area("data"),
-            _area("side", _box(id="curve-controls", className="in-fit")),
+            _area("side", curve),
             Markup(id="result"),
             html.Div(id="position"),
             _area("below"),
-            figure_settings,
+            _fold("handed-in", "Figure: title, axes, equation and bands", className="in-fit"),
             html.Footer([Markup(id="notice"), _player()]),
         ]
     )

@@ -67,6 +67,20 @@ EXAMPLES = {
         {"x": ("hours",), "y": "yeast", "model": "logistic"},
         lambda config: datasets.yeast(),
     ),
+    "pendulum": Example(
+        "A pendulum lab",
+        "Simulated, with g = 9.81 m/s² and noise of the size of the error bars.",
+        {"x": ("L (m)",), "y": "T (s)", "bars": (("T (s)", "dT (s)"),)}
+        | {"model": "formula", "formula": "T = 2*pi*sqrt(L/g)"},
+        lambda config: datasets.pendulum(),
+    ),
+    "puromycin": Example(
+        "Puromycin: an enzyme, two conditions",
+        "M. A. Treloar (1974), in Bates & Watts (1988), Nonlinear Regression Analysis and Its Applications; "
+        "as in R’s datasets.",
+        {"x": ("conc (ppm)",), "y": "rate (counts/min²)", "by": "state", "model": "michaelis-menten"},
+        lambda config: datasets.puromycin(),
+    ),
     "sine": Example(
         "A sine wave, many basins",
         "Simulated.",

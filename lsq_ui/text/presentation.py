@@ -58,4 +58,4 @@ _BY_SOLVER = {
 
 
 def presentation_of(problem: Problem) -> Presentation:
-    return _BY_SOLVER[type(problem.solver)]
+    return _BY_SOLVER[problem.solver.kind]

@@ -4,13 +4,14 @@ from contextlib import suppress
 
 from lsq_core import InputError
 from lsq_ui.scene.kinds import number_text
-from lsq_ui.text.markup import render
+from lsq_ui.scene.settings.general import STEP_LABELS, WORKSPACE
+from lsq_ui.text.markup import edits_json, render
 from lsq_ui.views.context import Context
 from lsq_ui.views.figures.scatter import Scatter
 from lsq_ui.views.readings import fit_readings
 from lsq_ui.views.step import Area, Reading, View
 from lsq_ui.views.steps import STEPS
-from lsq_ui.views.ways_out import ways_out
+from lsq_ui.views.ways_out import InForce, obstacles_to, ways_out
 
 
 def view_of(context: Context) -> tuple[View, str]:
@@ -18,7 +19,11 @@ def view_of(context: Context) -> tuple[View, str]:
     step = STEPS[context.scene.step]
     if step.sections:  # it says in its own places what it cannot show
         return step.show(context), ""
+    obstacles = obstacles_to(step, context)
     try:
+        if obstacles:
+            subjects = " or ".join(choice.subject for choice in obstacles)
+            raise InputError(f"{STEP_LABELS[context.scene.step]} cannot show a fit with {subjects}.")
         view = step.show(context)
         if origin := context.study.problem.origin:
             view.readings.append(Reading("", "x is measured from", number_text(origin).replace("-", "−")))
@@ -29,7 +34,7 @@ def view_of(context: Context) -> tuple[View, str]:
         return view, ""
     except InputError as error:
         refusal = str(error)
-    panel = render("page.html", "refusal", refusal, ways_out(context))
+    panel = render("page.html", "refusal", refusal, _ways_on(obstacles) if obstacles else ways_out(context))
     view = View(None, Area(html=panel), Area(), [], tall=True)
     with suppress(InputError):
         view.side.html += step.beside_refusal(context)
@@ -39,3 +44,11 @@ def view_of(context: Context) -> tuple[View, str]:
             view.readings = fit_readings(context.study)
         view.scatter = scatter.figure()
     return view, refusal
+
+
+def _ways_on(obstacles: list[InForce]) -> dict[str, str]:
+    ways = {f"Remove the {choice.subject}": choice.edits for choice in obstacles}
+    return ways | {
+        "See it in Grid": edits_json(step="grid"),
+        "Back to Fit my data": edits_json(step=WORKSPACE),
+    }

@@ -33,8 +33,9 @@ from lsq_ui.views.shared_controls import (
     subset_controls,
 )
 from lsq_ui.views.steps import STEPS
+from lsq_ui.views.ways_out import choices_in_force, obstacles_to
 
-SECTIONS = ("data", "data-more", "model", "model-more", "step", "curve", "figure")
+SECTIONS = ("data", "data-more", "model", "model-more", "step", "curve", "curve-more", "handed-in")
 _ROW_COUNTS = (*range(3, 60), *range(60, 200, 5), *range(200, 500, 20), *range(500, 2_001, 50))
 _FLAW_TRACKS = {"fan": (0, 8, 0.05), "tails": (0, 1, 0.01), "bend": (-6, 6, 0.05), "outlier": (-20, 20, 0.1)}
 _DEGREE_TRACK = (1, 10, 1)
@@ -52,8 +53,11 @@ def control_sections(context: Context) -> dict[str, list[Control]]:
     sections["data"], sections["data-more"] = data_controls(context)
     sections["model"], sections["model-more"] = model_controls(context)
     sections["step"] = put_back_controls(context.scene)
+    if choices := choices_in_force(context):
+        checks = tuple(Button(choice.detail, choice.edits, on=True) for choice in choices)
+        sections["model"].append(Control("in-force", "checks", ("From Fit my data",), buttons=checks))
     with suppress(InputError):  # a step's controls need a fit
-        sections["step"] += step.controls(context)
+        sections["step"] += [] if obstacles_to(step, context) else step.controls(context)
     return sections
 
 

@@ -82,6 +82,7 @@ class Step:
     beside_refusal: Callable[[Context], str] = lambda context: ""  # HTML that needs no fit
     # A step with a layout of its own: its controls by section of the page, in place of Learn's sidebar.
     sections: Callable[[Context], dict[str, list[Control]]] | None = None
+    cannot_show: tuple[str, ...] = ()  # subjects of `choices_in_force`
     shows_window: bool = False  # so the grid's automatic window holds still when the data change
     shows_intervals: bool = False  # so scripts work out a curve's profile intervals
     edits_points: bool = False  # so it has its own button to reset them

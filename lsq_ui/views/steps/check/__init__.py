@@ -67,7 +67,7 @@ def _data_plot(context: Context, whole: Study | None, whole_fit: lsq.Fit | None)
         )
     scatter = Scatter(context, hold=left)
     if whole and left is not None:
-        if whole_fit:
+        if whole_fit and whole_fit.problem.groups is None:
             heights = scatter.clipped(whole_fit.predict(scatter.along * scale + shift))
             scatter.over.append(line(scatter.along, heights, "other", "With all rows"))
         rows = whole.selected.rows[places]

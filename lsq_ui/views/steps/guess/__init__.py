@@ -68,8 +68,9 @@ def _residual_style(context: Context) -> str:
 
 
 def _unsuited_styles(context: Context) -> tuple[str, ...]:
-    """Squares would misstate any other loss."""
-    return () if context.study.problem.loss.sums_squares else ("squares",)
+    """Squares would misstate any other loss, and distances that are not plain differences in y."""
+    problem = context.study.problem
+    return () if problem.loss.sums_squares and problem.is_of_differences else ("squares",)
 
 
 def _hide_answer(data: Figure, surface: Figure, has_curve: bool) -> None:
@@ -189,4 +190,4 @@ _ACTIONS: dict[str, Action] = {
     "add_outlier": add_outlier,
     "undo": lambda context, _: changed(context.scene, edits=context.scene.edits[:-1]),
 }
-STEP = Step(show, controls, _ACTIONS, edits_points=True)
+STEP = Step(show, controls, _ACTIONS, cannot_show=("groups", "bounds"), edits_points=True)

@@ -166,4 +166,4 @@ def _report(context: Context) -> Reported:
 
 
 _ACTIONS: dict[str, Action] = {"start_at": _start_at, "toggle_method": _toggle_method}
-STEP = Step(show, controls, _ACTIONS, _report)
+STEP = Step(show, controls, _ACTIONS, _report, cannot_show=("bounds",))

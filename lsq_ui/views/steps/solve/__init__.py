@@ -64,7 +64,7 @@ TABS = {
     "summary": Tab("Summary", _summary),
     "matrix": Tab("Matrix", _matrix, lambda study: "matrix" in hand_methods(study)),
     "steps": Tab("Gauss–Newton", _steps, lambda study: "steps" in hand_methods(study)),
-    "compare": Tab("Compare", comparison),
+    "compare": Tab("Compare", comparison, lambda study: not study.problem.parameters.bounds.exist),
 }
 
 
@@ -74,14 +74,19 @@ def _readings(study: Study) -> list[Reading]:
         return fit_readings(study)
     statistics = fit.statistics
     estimates = [
-        Reading("", name, plus_minus(value, error))
+        Reading(
+            "", name, f"{number(value)}, on a bound" if name in fit.at_bounds else plus_minus(value, error)
+        )
         for name, value, error in zip(problem.names, fit.values, statistics.std_errors, strict=True)
     ]
     r_squared = number(statistics.r_squared)
     quality = Reading("", "R²", r_squared)
     if problem.errors_known:
-        quality = Reading("", "χ² per degree of freedom", number(statistics.sigma**2, 3), f"R² {r_squared}")
-    if problem.bound.text:  # its equation would only list the estimates again
+        label, detail = f"{problem.height_name} per degree of freedom", f"R² {r_squared}"
+        quality = Reading(
+            "", label, number(statistics.sigma**2, 3), detail if problem.is_of_differences else ""
+        )
+    if problem.bound.text and problem.groups is None:  # its equation would only list the estimates again
         return [*estimates, Reading("", problem.height_name, number(fit.ssq, 6)), quality]
     return [*fit_readings(study), *(estimates if problem.p <= _MOST_WITH_ERRORS else []), quality]
 

@@ -9,6 +9,7 @@ from lsq_ui.scene.changes import changed
 from lsq_ui.scene.settings import Scene
 from lsq_ui.scene.settings.general import MAX_SAMPLES
 from lsq_ui.study.preconditions import require_inference
+from lsq_ui.study.study import Study
 from lsq_ui.text.markup import render
 from lsq_ui.text.numbers import digits_to_differ, number
 from lsq_ui.views.context import Context
@@ -45,6 +46,10 @@ PRESETS: dict[str, tuple[str, dict[str, float]]] = {
 _FLAWS = ("fan", "tails", "bend", "outlier")
 
 
+def _has_one_curve(study: Study) -> bool:
+    return study.has_curve and study.problem.groups is None
+
+
 def _readings(context: Context, level: float) -> list[Reading]:
     fit, readings = context.study.fit, []
     for k in context.pair:
@@ -62,7 +67,7 @@ def show(context: Context) -> View:
     fit, level, shown = study.fit, scene.level / 100, context.order[:MOST_PROFILES]
     scatter = Scatter(context).add_fit()
     samples, cloud, warning = None, None, ""
-    if scene.bands and study.has_curve:
+    if scene.bands and _has_one_curve(study):
         add_bands(scatter, level)
     try:
         samples = samples_in_view(context)
@@ -70,7 +75,7 @@ def show(context: Context) -> View:
         warning = str(refusal)
     if samples:
         cloud = samples.values[np.isfinite(samples.values).all(axis=1)]
-        if study.has_curve and len(cloud) and not fit.is_fragile:
+        if _has_one_curve(study) and len(cloud) and not fit.is_fragile:
             add_fan(scatter, cloud)
     surface = region_surface(context, level, cloud)
 
@@ -123,7 +128,7 @@ def controls(context: Context) -> list[Control]:
     clear = button("Clear", disabled=not scene.samples, samples="0")
     made = [
         boxes("level", [scene.level], stops=_LEVELS, main=True),
-        *([flag(scene, "bands")] if context.study.has_curve else []),
+        *([flag(scene, "bands")] if _has_one_curve(context.study) else []),
         buttons("samples", once, many, clear, main=True),
     ]
     if simulates:
@@ -152,4 +157,4 @@ _ACTIONS: dict[str, Action] = {
     ),
     "preset": _preset,
 }
-STEP = Step(show, controls, _ACTIONS, shows_intervals=True)
+STEP = Step(show, controls, _ACTIONS, cannot_show=("bounds",), shows_intervals=True)

@@ -1,0 +1,89 @@
+"""What the workspace's controls do, where that is more than changing one setting."""
+
+from contextlib import suppress
+
+from lsq_core import InputError
+from lsq_core.models.formula.syntax.equation import is_in_x, sides
+from lsq_core.models.formula.syntax.names import Names
+from lsq_core.models.formula.syntax.tokens import Token
+from lsq_ui.scene.changes import changed
+from lsq_ui.scene.kinds import ROW
+from lsq_ui.scene.settings import Scene, parse_setting
+from lsq_ui.views.context import Context
+from lsq_ui.views.step import Action
+from lsq_ui.views.workspace import constraints, error_bars
+from lsq_ui.views.workspace.entries import several_with_points
+
+
+def _type_formula(context: Context, texts: list[str]) -> Scene:
+    """`T = 2*pi*sqrt(L/g)` also chooses y and x, where those are columns."""
+    formula = str(parse_setting("formula", texts))
+    scene = changed(context.scene, formula=formula)
+    with suppress(InputError):  # the result will say what is wrong with the formula
+        return changed(scene, **_axes_named(formula, scene, context.study.source.numeric))
+    return scene
+
+
+def _axes_named(formula: str, scene: Scene, columns: list[str]) -> dict[str, object]:
+    names = Names.of_columns(columns)
+
+    def columns_in(text: str) -> list[str]:
+        tokens: list[Token] = names.tokens(text)
+        return list(dict.fromkeys(names.meaning(token) for token in tokens if token.name in names))
+
+    left, right = sides(formula)
+    y = scene.y
+    if left in names:
+        y = names.meaning(Token("name", left, 0))
+    elif left and (named := columns_in(left)) and left.startswith("`"):
+        y = named[0]
+    x = [] if is_in_x(formula) else [name for name in columns_in(right) if name != y]
+    # While the chosen x is among them, another column's namesake may well be meant as a parameter.
+    if x and not set(scene.x) <= set(x):
+        return {"y": y, "x": parse_setting("x", x)}
+    return {"y": y, "x": (scene.y,) if scene.x == (y,) else scene.x}
+
+
+def _toggle_y(context: Context, texts: list[str]) -> Scene:
+    names = [*context.scene.more_y, *texts]
+    more_y = parse_setting("more_y", [name for name in names if names.count(name) == 1])
+    return changed(context.scene, more_y=more_y)
+
+
+def _weigh(context: Context, texts: list[str]) -> Scene:
+    scene, name = context.scene, parse_setting("weight", texts)
+    if not name and scene.weight_as == "errors":
+        return scene
+    if scene.weight and scene.weight_as == "errors":  # they come back when the weights go
+        scene = changed(scene, bars=tuple((dict(scene.bars) | {scene.y: scene.weight}).items()))
+    return changed(scene, weight=name, weight_as="relative")
+
+
+def _work_out(context: Context, texts: list[str]) -> Scene:
+    """An expression's place in the list, and its text. An empty one is removed."""
+    place, expressions = int(ROW.parse(texts[:1]) or 0), list(context.scene.derive)
+    expressions[place : place + 1] = [text.strip() for text in texts[1:2]]
+    return changed(context.scene, derive=parse_setting("derive", expressions))
+
+
+def _read_y(context: Context, texts: list[str]) -> Scene:
+    numbers = several_with_points(" ".join(texts))
+    if len(numbers) > 1:
+        raise InputError("Type one number.")
+    return changed(context.scene, y_at=parse_setting("y_at", numbers))
+
+
+def _read_x(context: Context, texts: list[str]) -> Scene:
+    return changed(context.scene, x_at=parse_setting("x_at", several_with_points(" ".join(texts))))
+
+
+ACTIONS: dict[str, Action] = {
+    "formula": _type_formula,
+    "toggle_y": _toggle_y,
+    "relative_weights": _weigh,
+    "work_out": _work_out,
+    "y_at": _read_y,
+    "x_at": _read_x,
+    **constraints.ACTIONS,
+    **error_bars.ACTIONS,
+}

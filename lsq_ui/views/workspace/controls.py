@@ -1,0 +1,123 @@
+"""The workspace's controls. Few are shown at first: the rest appear when they apply, or are folded."""
+
+from contextlib import suppress
+
+import numpy as np
+
+from lsq_core import InputError
+from lsq_core.data.columns import MAX_LEVELS
+from lsq_ui.scene.models import MODELS
+from lsq_ui.scene.settings import Scene
+from lsq_ui.scene.source import Source
+from lsq_ui.views.context import Context
+from lsq_ui.views.controls import Control, boxes, button, buttons, flag, menu, segments
+from lsq_ui.views.figures.result import figure_controls
+from lsq_ui.views.shared_controls import (
+    centring_controls,
+    column_menu,
+    predictor_controls,
+    put_back_controls,
+    source_menu,
+    start_boxes,
+    subset_controls,
+)
+from lsq_ui.views.workspace.equations import model_labels
+from lsq_ui.views.workspace.error_bars import COUNTS, error_controls
+
+Sections = tuple[list[Control], list[Control]]  # those shown, and those folded
+_ROWS_SAMPLED = 2_000
+
+
+def sections(context: Context) -> dict[str, list[Control]]:
+    columns: Sections = [], []
+    with suppress(InputError):  # with no table there is nothing to choose from
+        columns = _column_controls(context)
+    curve, more = _model_controls(context)
+    return {
+        "data": [source_menu(context), *columns[0], *put_back_controls(context.scene)],
+        "data-more": columns[1],
+        "curve": curve,
+        "curve-more": more,
+        "handed-in": figure_controls(context),
+    }
+
+
+def _column_controls(context: Context) -> Sections:
+    scene, source = context.scene, context.study.source
+    shown, folded = predictor_controls(scene, source)
+    if _takes_x_errors(context):
+        shown += error_controls(context, "x")
+    shown += [column_menu(scene, "y", source.numeric, scene.y), *error_controls(context, "y")]
+    if scene.more_y:
+        shown += _side_by_side_controls(scene)
+    if (groupings := _groupings(scene, source)) or scene.by:
+        shown.append(column_menu(scene, "by", groupings, scene.by, none="None"))
+    if unused := [name for name in source.numeric if name not in (*scene.x, scene.y, *scene.more_y)]:
+        options = (("", "Choose…"), *((name, name) for name in unused))
+        (shown if scene.more_y else folded).append(
+            Control("toggle_y", "menu", ("Add a y column",), ("",), options)
+        )
+
+    # A choice that changes the result is never folded away.
+    for name in ("x_as", "y_as"):
+        (folded if getattr(scene, name) == "none" else shown).append(menu(scene, name))
+    (shown if scene.group else folded).extend(subset_controls(scene, source))
+    (shown if scene.complete else folded).append(flag(scene, "complete"))
+    if unused:
+        weights = scene.weight if scene.weight_as == "relative" else ""
+        options = (("", "None"), *((name, name) for name in source.numeric))
+        folded.append(Control("relative_weights", "menu", ("Relative weights",), (weights,), options))
+    if scene.edits:
+        shown.append(buttons("edits", button("Reset the points moved in Learn", edits="")))
+    return shown, folded
+
+
+def _takes_x_errors(context: Context) -> bool:
+    """They need error bars in y. Those that are set can always be removed."""
+    scene, columns = context.scene, context.study.columns
+    if scene.loss == COUNTS:
+        return False
+    with suppress(InputError):
+        has_y_bars = (scene.weight and scene.weight_as == "errors") or columns.error_bars(scene.y) is not None
+        has_one_x = len(scene.x) == 1 and scene.x[0] in context.study.source.numeric
+        return bool(has_y_bars and has_one_x) or scene.x[0] in dict(scene.bars)
+    return True
+
+
+def _side_by_side_controls(scene: Scene) -> list[Control]:
+    checks = tuple(button(name, on=True, toggle_y=name) for name in scene.more_y)
+    return [Control("more_y", "checks", buttons=checks), segments(scene, "more_y_as")]
+
+
+def _groupings(scene: Scene, source: Source) -> list[str]:
+    """Categories, and columns of numbers whose few values repeat."""
+
+    def repeats(name: str) -> bool:
+        values = source.frame[name].head(_ROWS_SAMPLED).dropna().to_numpy()
+        return 1 < len(np.unique(values)) <= min(MAX_LEVELS, len(values) // 2)
+
+    in_use = {*scene.x, scene.y, *scene.more_y, scene.weight, *dict(scene.bars).values()}
+    numeric = [name for name in source.numeric if name == scene.by or (name not in in_use and repeats(name))]
+    return list(dict.fromkeys([*(name for name in source.categories if name not in scene.x), *numeric]))
+
+
+def _model_controls(context: Context) -> Sections:
+    scene, entry = context.scene, MODELS[context.scene.model]
+    shown: list[Control] = [menu(scene, "model", model_labels(context))]
+    folded: list[Control] = []
+    if "formula" in entry.settings:
+        shown.append(Control("formula", "text", ("Formula",), (scene.formula,)))
+    if "degree" in entry.settings:
+        shown.append(boxes("degree", [scene.degree]))
+    if "origin" in entry.settings:
+        (shown if scene.origin else folded).append(flag(scene, "origin"))
+    if scene.loss != COUNTS:
+        (folded if scene.loss == Scene.loss else shown).append(segments(scene, "loss", without=[COUNTS]))
+    with suppress(InputError):
+        if scene.centre != "no":
+            shown += centring_controls(context)
+        if "initial" in (*entry.settings, *entry.folded):
+            folded.append(start_boxes(context.study))
+        if context.study.initial:
+            shown.append(buttons("automatic-start", button("Automatic start", initial="auto")))
+    return shown, folded
