@@ -1,9 +1,9 @@
 """The one place that asks what kind of model, parameters and loss a surface has."""
 
 from lsq_core.models.linear.bound import LinearModel
-from lsq_core.solvers.bounded import BoundedSolver
 from lsq_core.solvers.curves.solver import CurveSolver, SquaresCurveSolver
-from lsq_core.solvers.groups.separate import SeparateSolver
+from lsq_core.solvers.delegating.bounded import BoundedSolver
+from lsq_core.solvers.delegating.separate import SeparateSolver
 from lsq_core.solvers.linear import BowlSolver, LinearSolver
 from lsq_core.solvers.solver import Solver
 from lsq_core.solvers.surface import Surface

@@ -12,7 +12,7 @@ from lsq_core.errors import InputError
 from lsq_core.models.losses.loss import usual_reach
 from lsq_core.models.parameters import Start
 from lsq_core.solvers.bowl import Bowl
-from lsq_core.solvers.groups.condensed import condensed
+from lsq_core.solvers.condensed import condensed
 from lsq_core.solvers.rounding import without_rounding
 from lsq_core.solvers.surface import Surface
 

@@ -14,7 +14,7 @@ from scipy.linalg.lapack import dtrtrs
 from lsq_core.common import EPSILON, Array, blocks
 from lsq_core.models.linear.factorization import upper_triangle
 from lsq_core.models.losses import Squares
-from lsq_core.solvers.groups.condensed import condensed
+from lsq_core.solvers.condensed import condensed
 from lsq_core.solvers.surface import Surface
 
 _BLOCK_ROWS = 8192

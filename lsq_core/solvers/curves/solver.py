@@ -14,11 +14,11 @@ from lsq_core.errors import InputError
 from lsq_core.models.losses import Squares
 from lsq_core.models.losses.normal_equations import squares_step
 from lsq_core.models.parameters import Start
+from lsq_core.solvers.condensed import condensed
 from lsq_core.solvers.curves.gauss_newton import Tangent, gauss_newton, tangent_at
 from lsq_core.solvers.curves.lowest import lowest_minimum, typical_misfit
 from lsq_core.solvers.curves.refusals import checked_tangent, covariance_factor, not_converged
 from lsq_core.solvers.descent import Descent, descend
-from lsq_core.solvers.groups.condensed import condensed
 from lsq_core.solvers.solver import SINGULAR, Resampled, Resampler, Solution, Solver
 from lsq_core.solvers.starts import Starts, find_starts
 from lsq_core.solvers.starts.rows import sample_of

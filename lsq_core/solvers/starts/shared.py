@@ -8,10 +8,10 @@ import numpy as np
 
 from lsq_core.common import Array
 from lsq_core.models.formula import Formula
-from lsq_core.models.formula.symmetry import _moves
+from lsq_core.models.formula.symmetry import equivalents
 from lsq_core.models.losses import Squares
+from lsq_core.solvers.condensed import condensed
 from lsq_core.solvers.descent import descend
-from lsq_core.solvers.groups.condensed import condensed
 from lsq_core.solvers.starts.held import search_holding
 from lsq_core.solvers.starts.rows import Rows, sample_of
 from lsq_core.solvers.starts.search import Starts
@@ -24,10 +24,6 @@ _TOLERANCE, _ROUNDS = 1e-6, 40
 _MISFIT = 3  # times the median group's cost for each row
 _MOST_REPAIRS = 3
 _SAME_BASIN = 1e-4  # of a height
-
-
-def equivalents(tree, values):  # type: ignore[no-untyped-def]
-    return np.vstack([values, *(move.apply(tree, values[None]) for move in _moves(tree))])
 
 
 class SharedSearch:
