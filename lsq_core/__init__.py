@@ -6,7 +6,9 @@ from lsq_core.data.simulation import Flaws, simulate
 from lsq_core.errors import InputError
 from lsq_core.fitting import Fit, fit
 from lsq_core.inference.answers.estimate import Estimate
+from lsq_core.inference.comparison import Comparison, compare
 from lsq_core.inference.diagnostics import diagnose
+from lsq_core.inference.groups import group_tests
 from lsq_core.inference.profiles import profile_intervals
 from lsq_core.models.formula import Formula
 from lsq_core.models.linear import Line, Polynomial
@@ -19,6 +21,7 @@ __all__ = [
     "CURVES",
     "Absolute",
     "AmbiguityError",
+    "Comparison",
     "Estimate",
     "Fit",
     "Flaws",
@@ -35,9 +38,11 @@ __all__ = [
     "Run",
     "Squares",
     "Table",
+    "compare",
     "diagnose",
     "fit",
     "grid_search",
+    "group_tests",
     "optimize",
     "profile_intervals",
     "read_table",

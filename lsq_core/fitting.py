@@ -61,11 +61,11 @@ class Fit(Minimum):
         """
         return self.answers.derive(text)
 
-    def y_at(self, x: Any, group: str | None = None, *, error: float | None = None) -> Prediction:
+    def y_at(self, x: Any, group: object = None, *, error: float | None = None) -> Prediction:
         """The curve at one x, or at one value of each predictor. See `x_at` for the other arguments."""
         return CurveReader(self.answers, group, error).y_at(x)
 
-    def x_at(self, readings: ArrayLike, group: str | None = None, *, error: float | None = None) -> ReadOff:
+    def x_at(self, readings: ArrayLike, group: object = None, *, error: float | None = None) -> ReadOff:
         """The x of an unknown, from one or more readings of its y, counting their own noise.
 
         Args:
@@ -103,9 +103,12 @@ class Fit(Minimum):
         """Sequential sums of squares of a linear model: df, sum_sq, mean_sq, f and p by term."""
         return pd.DataFrame(anova_rows(self.statistics)).set_index("term")
 
-    def bands(self, *x: Array, level: float = 0.95, weights: Array | float = 1.0) -> tuple[Array, Array]:
+    def bands(
+        self, *x: Array, level: float = 0.95, weights: Array | float = 1.0, group: object = None
+    ) -> tuple[Array, Array]:
         """Half-widths of the confidence band, and of the prediction band for new points of this weight."""
-        return self.statistics.bands([np.asarray(column, dtype=float) for column in x], level, weights)
+        columns = [np.asarray(column, dtype=float) for column in x]
+        return self.statistics.bands(self.problem.inputs(columns, group), level, weights)
 
 
 def fit(problem: Problem | None = None, start: Start = None, *mistaken: object, **misnamed: object) -> Fit:

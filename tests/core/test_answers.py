@@ -80,7 +80,7 @@ def test_calibration_matches_r():
 def test_half_life_matches_r():
     reference = LAB["poisson_decay"]
     data = pd.DataFrame(reference["data"]).rename(columns={"time": "time (s)"})
-    fit = lsq.fit(lsq.Problem(data, "time (s)", "counts", lsq.Formula("A*exp(-k*x)"), loss=lsq.Poisson()))
+    fit = lsq.fit(lsq.Problem(data, "time (s)", "counts", lsq.Formula("A*exp(-k*time)"), loss=lsq.Poisson()))
     assert list(reference["half_life"].values()) == pair(fit.derive("ln(2)/k"))
     assert str(fit.derive("ln(2)/k")) == "49.8 ± 3.2 s"
     assert fit.units == {"A": "", "k": "1/s"}
@@ -141,7 +141,7 @@ def test_no_solution_says_why(y, model, reading, message):
         fitted(y, model=model).x_at(reading)
 
 
-@pytest.mark.parametrize("at", [3e-9, 1e-5, 1e-3, 5.0])
+@pytest.mark.parametrize("at", [3e-9, 1e-5, 1e-3, 5.0, 1e12])
 def test_x_is_found_at_any_scale(at):
     x = np.geomspace(1e-9, 1e-2, 11)
     fit = fitted(2 * np.log(x) + 0.01 * WOBBLE, x, "a*ln(x) + b")
@@ -185,3 +185,38 @@ def test_a_robust_fit_gives_values_and_claims_no_errors():
     fit = fitted(np.where(X == 3, 50, 1 + 2 * X), loss=lsq.Absolute())
     assert [str(each) for each in (fit.derive("2*slope"), fit.y_at(1), fit.x_at(9))] == ["4", "3", "4"]
     assert np.isnan(fit.x_at(9).interval()).all()
+
+
+def puromycin(**options):
+    data = pd.DataFrame(LAB["puromycin"]["data"]).rename(columns={"conc": "S (ppm)", "rate": "v (1/min)"})
+    model = lsq.Formula("v = Vmax*S/(Km + S)")
+    return lsq.fit(lsq.Problem(data, "S (ppm)", "v (1/min)", model, by="state", **options))
+
+
+def test_groups_have_their_own_estimates_and_curves():
+    fit, reference = puromycin(), LAB["puromycin"]["separate"]
+    (treated, untreated), errors = reference["estimate"][:2], reference["std_error"][:2]
+    error = treated / untreated * math.hypot(errors[0] / treated, errors[1] / untreated)
+    ratio = fit.derive("Vmax[treated]/Vmax[untreated]")
+    assert [treated / untreated, error] == pair(ratio)
+    assert (ratio.unit, fit.units["Km[treated]"], fit.units["Vmax[untreated]"]) == ("", "ppm", "1/min")
+    assert fit.x_at(untreated / 2, "untreated").value == pytest.approx(reference["estimate"][3], rel=1e-5)
+    point = fit.y_at(0.3, "treated")
+    assert [point.value, point.std_error] == pair(fit.derive("Vmax[treated]*0.3/(Km[treated] + 0.3)"))
+    assert np.diff(point.interval()) == pytest.approx(2 * fit.bands([0.3], group="treated")[0])
+    for call in (lambda: fit.y_at(0.3), lambda: fit.x_at(100, "other"), lambda: fit.derive("Km")):
+        with pytest.raises(lsq.InputError, match="treated"):
+            call()
+
+
+def test_fixed_and_bounded_parameters_claim_no_error():
+    fit = puromycin(shared=["Km"], fixed={"Km": 0.05}, bounds={"Vmax[treated]": (None, 190)})
+    assert list(fit.estimates) == ["Vmax[treated]", "Vmax[untreated]", "Km"]
+    assert str(fit.estimates["Km"]) == "0.05 ppm (fixed)"
+    assert str(fit.estimates["Vmax[treated]"]) == "190 1/min (at its upper bound)"
+    assert fit.derive("Vmax[untreated]/Km").std_error == pytest.approx(20 * fit.std_errors["Vmax[untreated]"])
+    assert math.isnan(fit.derive("Vmax[treated] - Vmax[untreated]").std_error)
+    assert (fit.y_at(1, "treated").note, fit.y_at(1, "untreated").note) == (
+        "Vmax[treated] held at its bound",
+        "",
+    )

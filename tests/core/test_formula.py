@@ -76,7 +76,9 @@ def test_mistakes_are_pointed_at(text, position, remedy):
     assert remedy in str(refusal.value)
 
 
-@pytest.mark.parametrize("text", ["", "y =", "2*x", "a*x" + "+1" * 300, None])
+@pytest.mark.parametrize(
+    "text", ["", "y =", "2*x", "2", "a*(t", "a*t +", "__import__('os')", "a*x" + "+1" * 300, None]
+)
 def test_formulas_that_cannot_be_fitted(text):
     with pytest.raises(lsq.InputError):
         Formula(text)

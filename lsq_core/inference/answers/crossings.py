@@ -11,6 +11,7 @@ _LEAST_POINTS, _MOST_POINTS = 1_001, 40_001
 _POINTS_A_ROW = 4  # a wave takes at least two rows a cycle
 _OUTWARD = np.geomspace(1e-3, 1e6, 400)  # in spans of the data
 _TOWARDS_ZERO = np.geomspace(1e-12, 1, 200)  # as shares of the largest x, for data spaced by ratios
+_EXTREMES = np.geomspace(1e-100, 1e100, 201)  # a logarithm gets everywhere, but slowly
 _NUDGE = 1e-5  # of x's scale, for a central difference
 _LEAST_SCALE = 1e-3  # of the smallest x that is not zero
 
@@ -26,7 +27,8 @@ def search_points(x: Array) -> Array:
 @np.errstate(all="ignore")
 def crossings(gap: Callable[[Array], Array], x: Array) -> Array:
     """The zeros of `gap`, in rising order. One beyond a pole outside the data belongs to another branch."""
-    points, low, high = search_points(x), x.min(), x.max()
+    low, high = x.min(), x.max()
+    points = np.union1d(search_points(x), np.append(-_EXTREMES, _EXTREMES))
     gaps = gap(points)
     touches = points[(gaps == 0) & (low <= points) & (points <= high)]
     points, gaps = points[gaps != 0], gaps[gaps != 0]  # outside, a zero may be a tail that has underflowed

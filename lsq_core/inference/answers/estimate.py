@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from lsq_core.common import Range
 from lsq_core.data.units import RAISED
@@ -26,14 +26,14 @@ class Estimate:
     note: str = ""  # what a reader must know, such as why there is no ±
     is_fixed: bool = False
     at_bound: str = ""  # "lower" or "upper", for a parameter that ended there
-    multiplier: Callable[[float], float] = lambda level: math.nan  # standard errors to an interval's end
+    multiplier: Callable[[float], float] | None = field(default=None, compare=False)  # t, by level
 
     def interval(self, level: float = 0.95) -> Range:
         """Value ± t·standard error, or NaN where there is no standard error."""
         return self._around(self.std_error, level)
 
     def _around(self, error: float, level: float) -> Range:
-        half_width = self.multiplier(level) * error
+        half_width = self.multiplier(level) * error if self.multiplier else math.nan
         return self.value - half_width, self.value + half_width
 
     def text(self, all_digits: bool = False) -> str:

@@ -2,7 +2,6 @@
 
 import math
 import re
-from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
@@ -26,7 +25,6 @@ class Answers:
     def __init__(self, minimum: Minimum) -> None:
         self.minimum, self.problem = minimum, minimum.problem
         self.statistics = Statistics(minimum) if self.problem.loss.supports_inference else None
-        self.at_bounds: dict[str, str] = getattr(minimum, "at_bounds", {})
 
     @property
     def noise(self) -> float:
@@ -35,10 +33,9 @@ class Answers:
             return math.nan
         return 0.0 if self.minimum.is_perfect and not self.problem.errors_known else self.statistics.noise
 
-    @property
-    def multiplier(self) -> Callable[[float], float]:
-        statistics = self.statistics
-        return lambda level: math.sqrt(statistics.critical_rise(level)) if statistics else math.nan
+    def multiplier(self, level: float) -> float:
+        """Standard errors from a value to the end of its interval."""
+        return math.sqrt(self.statistics.critical_rise(level)) if self.statistics else math.nan
 
     @lazy
     def equation(self) -> Equation:
@@ -47,16 +44,10 @@ class Answers:
     @lazy
     def units(self) -> dict[str, Unit]:
         """Of every parameter, fixed or not, in the model's order."""
-        by_model_name = self.equation.units
-        groups = getattr(self.problem, "groups", None)
-        levels = groups.levels if groups else ()
-        spellings = {
-            spelling: name
-            for name in by_model_name
-            for spelling in (name, *(f"{name}[{each}]" for each in levels))
-        }
-        present = {*self.problem.names, *self.problem.parameters.fixed}
-        return {spelling: by_model_name[name] for spelling, name in spellings.items() if spelling in present}
+        units, groups = self.equation.units, self.problem.groups
+        if groups is None:
+            return units
+        return {groups.name_of(name, level): unit for name, unit in units.items() for level in groups.levels}
 
     @lazy
     def column_units(self) -> list[Unit]:
@@ -70,7 +61,7 @@ class Answers:
         }
         minimum = self.minimum
         for name, value, size in zip(self.problem.names, minimum.values, minimum.unit_errors, strict=True):
-            if side := self.at_bounds.get(name):
+            if side := minimum.at_bounds.get(name):
                 found[name] = Estimate(value=float(value), note=f"at its {side} bound", at_bound=side)
             else:
                 error = float(self.noise * size)
@@ -103,7 +94,7 @@ class Answers:
             raise InputError(f"At the fitted values, {expression.text} {expression.failure(values)}.")
         unit = expression.unit(self.units, self.column_units)
         bare = Estimate(value=float(value), unit=unit, name=name)
-        if bounded := [used for used in expression.used if used in self.at_bounds]:
+        if bounded := [used for used in expression.used if used in self.minimum.at_bounds]:
             return replace(bare, note=f"no ±, because {bounded[0]} is at a bound")
         if not set(expression.used) & set(self.problem.names):
             return replace(bare, note="uses no fitted parameter", is_fixed=True)

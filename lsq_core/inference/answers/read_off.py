@@ -27,14 +27,17 @@ _ROUNDING = 1e-9  # of the data's span, by which an end may be missed
 class CurveReader:
     """Of one group's curve. `error` is the standard deviation of one reading, if not like the data's."""
 
-    def __init__(self, answers: Answers, group: str | None, error: float | None) -> None:
+    def __init__(self, answers: Answers, group: object, error: float | None) -> None:
         self.answers, self.problem, self.group, self.error = answers, answers.problem, group, error
         if error is not None and not _numbers(error, "The error of a reading")[0] >= 0:
             raise InputError("The error of a reading cannot be negative.")
-        self._inputs([column.values[:1] for column in self.problem.predictors])  # refuses a wrong group
-        groups: Any = getattr(self.problem, "groups", None)
-        is_own = groups and group in groups.levels
-        self.rows = groups.codes == groups.levels.index(group) if is_own else slice(None)
+        self.problem.inputs(self.problem.x, group)  # refuses a group that is wrong or missing
+        self.rows: np.ndarray | slice = slice(None)
+        self.parameter_names = self.problem.model_names
+        if (groups := self.problem.groups) and group is not None:
+            code = groups.code_of(group)
+            self.rows = groups.rows[code]
+            self.parameter_names = tuple(groups.names[place] for place in groups.places[code])
         self.x = [column.values[self.rows] for column in self.problem.predictors]
 
     def y_at(self, x: Any) -> Prediction:
@@ -93,25 +96,23 @@ class CurveReader:
         places, which = np.unique(along, return_inverse=True)
         return noise * np.interp(at, places, np.sqrt(np.bincount(which, sizes**2) / np.bincount(which)))
 
-    def _inputs(self, x: Sequence[Array]) -> Sequence[Array]:
-        return self.problem.inputs(list(x), self.group) if hasattr(self.problem, "inputs") else x
-
     @np.errstate(all="ignore")
     def _heights(self, x: Sequence[Array]) -> Array:
-        return self.problem.predict(self.answers.minimum.values, self._inputs(x))
+        return self.answers.minimum.predict(*x, group=self.group)
 
     @np.errstate(all="ignore")
     def _curve_errors(self, x: Sequence[Array]) -> Array:
         statistics = self.answers.statistics
         if statistics is None:
             return np.full(len(x[0]), np.nan)
-        return self.answers.noise * np.sqrt(statistics.unit_variances(self._inputs(x)))
+        return self.answers.noise * np.sqrt(statistics.unit_variances(self.problem.inputs(x, self.group)))
 
     def _about(self, column: Column, point: Sequence[Array], height: float) -> dict[str, Any]:
         """What both kinds of read-off say."""
         is_outside = any(_outside(own, at[0]) for own, at in zip(self.x, point, strict=True))
         notes = ["extrapolated"] if is_outside else []
-        notes += [f"{name} held at its bound" for name in self.answers.at_bounds if self._shapes_curve(name)]
+        at_bounds = self.answers.minimum.at_bounds
+        notes += [f"{name} held at its bound" for name in self.parameter_names if name in at_bounds]
         return {
             "name": symbol(column.name),
             "unit": str(column_unit(column)),
@@ -120,9 +121,6 @@ class CurveReader:
             "is_extrapolated": is_outside,
             "reading_error": float(self.reading_errors(point, np.array([height]))[0]),
         }
-
-    def _shapes_curve(self, name: str) -> bool:
-        return name in self.answers.equation.tree.parameters or name.endswith(f"[{self.group}]")
 
     def _solutions(self, height: float) -> list[float]:
         """The nearest to the data, and then any others within one span of them."""

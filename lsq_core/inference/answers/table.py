@@ -4,6 +4,7 @@ import html
 
 import pandas as pd
 
+from lsq_core.common import TINY
 from lsq_core.inference.answers.parameters import Answers
 
 _LEVEL = 0.95
@@ -45,5 +46,6 @@ def _remarks(answers: Answers) -> list[str]:
         scatter = f"residual SD = {statistics.sigma:.4g}, R² = {statistics.r_squared:.4f}"
         return [f"{size}, {scatter}", "The ± come from the scatter."]
     source = "the counts' own noise" if problem.loss.knows_noise else "the error bars"
-    goodness = f"{statistics.sigma**2:.3g} per df, p = {statistics.chi_square_p:.3g}"
+    chance = f"p = {statistics.chi_square_p:.3g}" if statistics.chi_square_p > TINY else f"p < {TINY}"
+    goodness = f"{statistics.sigma**2:.3g} per df, {chance}"
     return [f"{size} ({goodness})", f"The ± come from {source}."]

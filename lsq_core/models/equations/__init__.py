@@ -18,6 +18,8 @@ from lsq_core.models.linear.design import Design
 
 
 def column_unit(column: Column) -> Unit:
+    if column.name.startswith("scaled "):  # by `Selection`, which leaves the old unit in the name
+        return Unit.unknown(column.name)
     return Unit.read(column.time_unit if column.first_date else split_unit(column.name)[1], column.name)
 
 
@@ -59,8 +61,15 @@ class Equation:
         return f"<math>{self._written(MATHML, values or {})}</math>"
 
     def _written(self, notation: Notation, values: Mapping[str, str]) -> str:
-        right = typeset(self.tree, notation, self.labels, [name for name, _ in self.variables], values)
-        return notation.name(symbol(self.response.name)) + notation.equals + right
+        # A column that is named like a parameter would make the equation say something else.
+        taken = {
+            label for name, label in zip(self.tree.parameters, self.labels, strict=True) if name not in values
+        }
+        x = [name for name, _ in self.variables]
+        if taken.intersection(x):
+            x = ["x"] if len(x) == 1 else [f"x{place}" for place in range(1, len(x) + 1)]
+        y = "y" if symbol(self.response.name) in taken else symbol(self.response.name)
+        return notation.name(y) + notation.equals + typeset(self.tree, notation, self.labels, x, values)
 
 
 def _variables(predictors: Sequence[Column]) -> list[tuple[str, Unit]]:

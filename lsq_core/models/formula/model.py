@@ -14,7 +14,7 @@ from lsq_core.models.formula.evaluation import failure, fill_slopes, node_values
 from lsq_core.models.formula.source import write
 from lsq_core.models.formula.structure import has_kinks, linear_parameters
 from lsq_core.models.formula.symmetry import nearest_equivalent, plainest
-from lsq_core.models.formula.syntax.equation import is_in_x, read_equation, read_for_columns, sides
+from lsq_core.models.formula.syntax.equation import needs_columns, read_equation, read_for_columns, sides
 from lsq_core.models.formula.tree import Tree
 
 _BLOCK_VALUES = 32_768
@@ -41,7 +41,7 @@ class Formula(Model):
         if not isinstance(text, str):
             raise InputError('A formula must be text, such as "a*exp(-k*x) + c".')
         self._typed, self.text = text, " ".join(sides(text)[1].split())
-        if is_in_x(text):
+        if not needs_columns(text):
             self.tree = read_equation(text)
 
     @lazy

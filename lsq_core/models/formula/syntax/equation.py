@@ -20,6 +20,8 @@ _PREDICTOR = re.compile(r"x([1-9][0-9]?)?")
 _QUOTED = re.compile(r"`[^`]*`")
 # Not within a longer name, such as “max”, “x position” or “x (m)”.
 _LONE_X = re.compile(rf"(?<![^\W\d]){_PREDICTOR.pattern}(?!\w|\s+[\w(\[])")
+# Code, a dangling operator, or no name at all.
+_HOPELESS = re.compile(r"__|;|['\"].*['\"]|[-+*/^]\s*$|^[\W\d]*$")
 
 
 def sides(text: str) -> tuple[str, str]:
@@ -32,8 +34,13 @@ def sides(text: str) -> tuple[str, str]:
     return left, right
 
 
+def needs_columns(text: str) -> bool:
+    """Whether their names could change how it reads, or make sense of it."""
+    right = _QUOTED.sub("name", sides(text)[1])
+    return not (is_in_x(text) or _HOPELESS.search(right) or right.count("(") != right.count(")"))
+
+
 def is_in_x(text: str) -> bool:
-    """Whether it can be read without knowing the columns."""
     return bool(_LONE_X.search(_QUOTED.sub("", sides(text)[1])))
 
 
@@ -53,9 +60,7 @@ def read_for_columns(text: str, columns: tuple[str, ...], response: str) -> Tree
     """In x if it has one, and otherwise in the names of these chosen columns."""
     left = sides(text)[0]
     _check_left_side(left, response)
-    # One x cannot stand for several columns, so there it is a column's own name.
-    is_x_a_column = len(columns) > 1 and "x" in map(symbol, columns)
-    if is_in_x(text) and not (is_x_a_column and read_equation(text).predictors == ("x",)):
+    if is_in_x(text) and not _names_columns(read_equation(text), columns):
         tree = read_equation(text)
     else:
         tree = read_equation(text, columns)
@@ -71,6 +76,12 @@ def read_for_columns(text: str, columns: tuple[str, ...], response: str) -> Tree
 
 def predictor_place(predictor: str) -> int:
     return int(predictor[1:] or 1) - 1
+
+
+def _names_columns(tree: Tree, columns: tuple[str, ...]) -> bool:
+    """Whether its x or x2 is a column's own name, as it is if they do not count off the columns."""
+    counts_off = len(tree.predictors) == tree.predictor_count == len(columns)
+    return not counts_off and any(symbol(column) in tree.predictors for column in columns)
 
 
 def _check_left_side(left: str, response: str) -> None:
