@@ -20,6 +20,7 @@ from lsq_core.minimum import Minimum
 from lsq_core.models.calls import FROM_ARRAYS, from_table
 from lsq_core.models.equations import Equation
 from lsq_core.models.parameters import Start
+from lsq_core.plotting.notebook import plot
 from lsq_core.problem import Problem
 
 
@@ -77,6 +78,16 @@ class Fit(Minimum):
             InputError: If the curve never reaches the readings, or is too flat there to say.
         """
         return CurveReader(self.answers, group, error).x_at(readings)
+
+    def plot(self, **options: Any) -> Any:
+        """A Plotly figure of the data, the fitted curves and the residuals.
+
+        Args:
+            **options: `title`, `x_label` and `y_label` are texts. `x_log`, `y_log`, `equation` and `bands`
+                turn those on, and `residuals=False` turns those off. `level` is that of the bands. `y_at`
+                and `x_at` mark read-offs, on the curve of `group`.
+        """
+        return plot(self, **options)
 
     @property
     def log_likelihood(self) -> float:

@@ -53,7 +53,7 @@ class CurveReader:
             raise InputError(f"The curve has no finite value at {', '.join(map(str, given))}.")
         return Prediction(
             value=value,
-            std_error=float(self._curve_errors(point)[0]),
+            std_error=float(self.curve_errors(point)[0]),
             least_reading=0 if self.problem.loss.knows_noise else -math.inf,
             **self._about(self.problem.response, point, value),
         )
@@ -76,7 +76,7 @@ class CurveReader:
         if further:
             also = f"also at {further[0]:.4g}" if len(further) == 1 else f"{len(further)} other solutions"
             about["note"] = "; ".join(filter(None, [about["note"], also.replace("-", "−")]))
-        error = math.hypot(self._curve_errors([np.array([at])])[0], mean_error) / abs(slope)
+        error = math.hypot(self.curve_errors([np.array([at])])[0], mean_error) / abs(slope)
         return ReadOff(value=at, std_error=error, other_solutions=tuple(further), **about)
 
     def reading_errors(self, x: Sequence[Array], heights: Array) -> Array:
@@ -101,7 +101,7 @@ class CurveReader:
         return self.answers.minimum.predict(*x, group=self.group)
 
     @np.errstate(all="ignore")
-    def _curve_errors(self, x: Sequence[Array]) -> Array:
+    def curve_errors(self, x: Sequence[Array]) -> Array:
         statistics = self.answers.statistics
         if statistics is None:
             return np.full(len(x[0]), np.nan)
@@ -140,7 +140,7 @@ class CurveReader:
     def _is_unbounded(self, at: float, height: float, mean_error: float) -> bool:
         """Whether, to one side, the readings stay within the curve's band for ever (Fieller's case)."""
         points = search_points(self.x[0])
-        band = self.answers.multiplier(_FLATNESS_LEVEL) * np.hypot(self._curve_errors([points]), mean_error)
+        band = self.answers.multiplier(_FLATNESS_LEVEL) * np.hypot(self.curve_errors([points]), mean_error)
         agrees = np.abs(self._heights([points]) - height) < band
         return any(side.any() and agrees[side].all() for side in (points < at, points > at))
 
