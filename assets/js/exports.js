@@ -2,16 +2,25 @@
 
 import { credentials } from "./conversation/address.js";
 import { byId, commands, dialog, download, messageOf, on, postOrExplain } from "./dom.js";
+import { showFigureExport } from "./figure-export.js";
 import { current, figuresOf } from "./page.js";
-import { Plot, plots } from "./plots/plot.js";
+import { Plot, plots, stacked } from "./plots/plot.js";
+import { sheetSvg } from "./plots/sheet/files.js";
 import { isSettled, peek, whenSettled } from "./session.js";
 import { sharedAddress } from "./sharing.js";
 
 const NEWLINE = 10;
+const REPORT_FIGURE = { width: 18, height: 10, type: 9 }; // centimetres and points, as one_page.css lays it out
 const CUT_OFF = "The connection was lost, so nothing was saved. Try again.";
 
 /** The plots on screen, then those of the Grid and Check steps that differ from them. */
 async function reportPlots() {
+  const sheet = stacked();
+  if (sheet.length) {
+    // The title is the report's heading.
+    const untitled = sheet.map(({ figure, ranges }) => ({ figure: { ...figure, title: "" }, ranges }));
+    return [{ alt: sheet[0].figure.alt, svg: sheetSvg(untitled, REPORT_FIGURE) }];
+  }
   /** @type {import("./types").Edit[][]} */
   const others = [
     [["step", "grid"]],
@@ -81,7 +90,8 @@ async function fileAtOnce(response) {
 }
 
 commands.export = () => {
-  byId("export-note").textContent = "Each plot has its own PNG and SVG buttons.";
+  byId("export-note").textContent = stacked().length ? "" : "Each plot has its own PNG and SVG buttons.";
+  showFigureExport();
   dialog("export").showModal();
 };
 

@@ -14,7 +14,15 @@ export type Edit = [name: string, value: string | number | (string | number)[]];
 // Figures: lsq_ui/views/figures/description.py
 
 export type MarkerSymbol =
-  "circle" | "square" | "diamond" | "triangle-up" | "triangle-down" | "triangle-right" | "cross" | "x";
+  | "circle"
+  | "square"
+  | "diamond"
+  | "cross"
+  | "x"
+  | "triangle-up"
+  | "triangle-down"
+  | "triangle-left"
+  | "triangle-right";
 
 export interface Look {
   /** A named trace appears in the key. */
@@ -25,6 +33,10 @@ export interface Look {
   size?: number;
   opacity?: number;
   halo?: boolean;
+  hollow?: boolean;
+  /** A line made of error bars along this axis, with caps of this many pixels. */
+  bars?: "x" | "y";
+  cap?: number;
   /** A line that answers to the pointer, as markers do. */
   hover?: boolean;
   /** A line whose key shows its symbol too. */
@@ -61,8 +73,12 @@ export type Trace = PointsTrace | RasterTrace;
 export interface Axis {
   title: string;
   range: Range;
-  /** "powers" is for log₁₀ of a value, and "counts" for log₁₀ of 1 + a count. */
-  ticks: "plain" | "whole" | "powers" | "counts";
+  /** "log" and "powers" are for log₁₀ of a value, "counts" for log₁₀ of 1 + a count, "names" for categories. */
+  ticks: "plain" | "whole" | "log" | "powers" | "counts" | "names";
+  /** Of the categories, which stand at 0, 1, 2, … */
+  names?: string[];
+  /** Where a log axis puts points that have no logarithm, and the break above which its scale holds. */
+  shelf?: { place: number; edge: number; label: string } | null;
 }
 
 export interface Colorbar {
@@ -87,6 +103,10 @@ export interface Figure {
     /** The grid's axis that a cloud profile runs along, and the height at which it draws the floor. */
     axis?: number;
     base?: number;
+    /** It shares its x axis with another plot, and is saved in one picture with it. */
+    stack?: "above" | "below";
+    /** Lines of the key that stand for no trace, such as the equation. */
+    notes?: string[];
   };
 }
 
@@ -195,6 +215,22 @@ export interface Replay {
 export interface Ticks {
   values: number[];
   labels: string[];
+  minor?: number[];
+  /** The labels are written upwards. */
+  isTurned?: boolean;
+}
+
+/** What a plot takes from the one that shares its x axis. */
+export interface Stacking {
+  leastLeft?: number;
+  /** The other plot labels the axis. */
+  isAbove?: boolean;
+}
+
+/** A figure, as far as it is zoomed. */
+export interface Framed {
+  figure: Figure;
+  readonly ranges: Ranges;
 }
 
 /** Lengths are in CSS pixels. `left`, `top`, `wide` and `tall` give the area inside the axes. */
@@ -202,12 +238,15 @@ export interface Geometry {
   width: number;
   height: number;
   left: number;
+  /** The margin that it would have if it stood alone. */
+  ownLeft: number;
   top: number;
   wide: number;
   tall: number;
   ranges: Ranges;
   xTicks: Ticks;
   yTicks: Ticks;
+  xLabelHeight: number;
   yLabelWidth: number;
   xTitle: string;
   yTitle: string;
@@ -217,6 +256,8 @@ export interface Geometry {
   yAt(py: number): number;
   xPerPixel: number;
   yPerPixel: number;
+  /** It is drawn finer than a pixel, and need not be quick. */
+  isForPaper?: boolean;
 }
 
 /** What a gesture or the player makes of a figure's traces. */
@@ -247,6 +288,8 @@ export interface Pointer {
 export interface Drag {
   move?(at: Pointer): void;
   release(at: Pointer): void;
+  /** In place of `release`, when the browser has taken the touch to scroll with. */
+  cancel?(): void;
 }
 
 /** The pixels across and up that an arrow key stands for. */

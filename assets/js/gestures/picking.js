@@ -1,6 +1,6 @@
-// Choosing things on a plot: the optimizers' start, and a row to look at.
+// Choosing things on a plot: the optimizers' start, a row to look at, and a row to leave out.
 
-/** @import { DrawnPlot, Edit, Gesture, PointsTrace } from "../types.js" */
+/** @import { Drag, DrawnPlot, Edit, Gesture, Pointer, PointsTrace } from "../types.js" */
 
 import { clamp, tidy } from "../numbers.js";
 import { playWhenDrawn } from "../player.js";
@@ -44,17 +44,42 @@ const start = {
   },
 };
 
+/**
+ * The table's row for the marker nearest the pointer. Of two in one place, it is the one on top.
+ * @type {(plot: DrawnPlot, at: Pointer) => number | undefined}
+ */
+function rowAt(plot, at) {
+  const traces = pointsTraces(plot).filter((trace) => trace.table_rows);
+  /** @param {"x" | "y" | "table_rows"} part */
+  const joined = (part) => traces.flatMap((trace) => Array.from(trace[part] ?? []));
+  return joined("table_rows")[nearest({ x: joined("x"), y: joined("y") }, at, plot.geometry)];
+}
+
+/** @type {(from: Pointer, act: () => void) => Drag} */
+const onClick = (from, act) => ({
+  release(at) {
+    if (Math.hypot(at.px - from.px, at.py - from.py) < LONGEST_CLICK) act();
+  },
+  cancel() {},
+});
+
+/** @type {Gesture} */
+const leaveOut = {
+  // Plotly's box zoom would keep a finger from scrolling the page.
+  drags: matchMedia("(pointer: coarse)").matches,
+  press(plot, from) {
+    const row = rowAt(plot, from);
+    return row === undefined ? null : onClick(from, () => commit([["toggle_row", row]]));
+  },
+  hover: (plot, at) => plot.stage.classList.toggle("on-point", rowAt(plot, at) !== undefined),
+};
+
 /** @type {Gesture} */
 const select = {
   hint: "Left and right arrows select the previous and next point.",
   press(plot, from) {
-    const found = pointsTraces(plot).map((trace) => trace.table_rows?.[nearest(trace, from, plot.geometry)]);
-    const row = found.findLast((each) => each !== undefined) ?? "auto";
-    return {
-      release(at) {
-        if (Math.hypot(at.px - from.px, at.py - from.py) < LONGEST_CLICK) commit([["row", row]]);
-      },
-    };
+    const row = rowAt(plot, from) ?? "auto";
+    return onClick(from, () => commit([["row", row]]));
   },
   key(plot, key) {
     const by = ROW_KEYS[key];
@@ -66,4 +91,4 @@ const select = {
   },
 };
 
-Object.assign(gestures, { start, select });
+Object.assign(gestures, { start, select, "leave-out": leaveOut });

@@ -81,7 +81,8 @@ function follow(plot, drag, pointerId) {
     listening.abort();
     isDragging = false;
     holds.delete("drag");
-    drag.release(locate(plot, event));
+    if (event.type === "pointercancel" && drag.cancel) drag.cancel();
+    else drag.release(locate(plot, event));
     settleSoon();
   }
   isDragging = true;

@@ -4,7 +4,8 @@
 /** @typedef {CanvasRenderingContext2D} Pen */
 /** @typedef {(pen: Pen, trace: PointsTrace, geometry: Geometry) => void} DrawPoints */
 
-import { BAR, font, TICK } from "./geometry.js";
+import { BAR, MINOR_TICK, TICK } from "./geometry.js";
+import { font } from "./text.js";
 import {
   colour,
   dashes,
@@ -20,7 +21,7 @@ import {
 
 const FAR = 5000; // pixels; the canvas is slow and inexact for lines that run much further
 const MOST_SHAPED_MARKERS = 500; // more are so small that a square looks the same, and draws far faster
-const TEXT_MIDDLE = 0.35; // ems above the baseline
+export const TEXT_MIDDLE = 0.35; // ems above the baseline
 const layer = /** @type {Pen} */ (document.createElement("canvas").getContext("2d"));
 const scratch = /** @type {Pen} */ (
   document.createElement("canvas").getContext("2d", { willReadFrequently: true })
@@ -123,10 +124,10 @@ function drawArea(pen, trace, geometry) {
 /** @type {DrawPoints} */
 function drawMarkers(pen, trace, geometry) {
   const radius = markerSize(trace) / 2;
-  const isSpeck = trace.x.length > MOST_SHAPED_MARKERS;
+  const isSpeck = trace.x.length > MOST_SHAPED_MARKERS && !trace.hollow && !geometry.isForPaper;
   const side = Math.sqrt(Math.PI) * radius; // of a square with the circle's area
   pen.fillStyle = colour(trace.role);
-  pen.strokeStyle = colour("halo");
+  pen.strokeStyle = colour(trace.hollow ? trace.role : "halo");
   pen.lineWidth = HALO;
   for (let i = 0; i < trace.x.length; i++) {
     const x = geometry.px(trace.x[i]);
@@ -138,8 +139,8 @@ function drawMarkers(pen, trace, geometry) {
     }
     pen.beginPath();
     addMarker(pen, trace.symbol, x, y, radius);
-    pen.fill();
-    if (trace.halo) pen.stroke();
+    if (!trace.hollow) pen.fill();
+    if (trace.halo || trace.hollow) pen.stroke();
   }
 }
 
@@ -191,23 +192,38 @@ const DRAW_POINTS = { line: drawLine, area: drawArea, markers: drawMarkers };
  * @param {Pen} pen
  * @param {Geometry} geometry
  * @param {{ top: number, tall: number, left: number, wide: number }} extent Of the lines for x, then for y.
+ * @param {"values" | "minor"} which
  */
-function drawTicks(pen, { xTicks, yTicks, px, py }, { top, tall, left, wide }) {
-  for (const value of xTicks.values) pen.fillRect(Math.round(px(value) - 0.5), top, 1, tall);
-  for (const value of yTicks.values) pen.fillRect(left, Math.round(py(value) - 0.5), wide, 1);
+function drawTicks(pen, { xTicks, yTicks, px, py, isForPaper }, { top, tall, left, wide }, which = "values") {
+  /** @param {number} middle */
+  const edge = (middle) => (isForPaper ? middle - 0.5 : Math.round(middle - 0.5));
+  for (const value of xTicks[which] ?? []) pen.fillRect(edge(px(value)), top, 1, tall);
+  for (const value of yTicks[which] ?? []) pen.fillRect(left, edge(py(value)), wide, 1);
 }
 
 /** @param {Geometry} geometry */
-const titleBaseline = ({ top, tall }) => top + tall + TICK + 1 + 2.25 * fontSize();
+const titleBaseline = ({ top, tall, xLabelHeight }) =>
+  top + tall + TICK + 1 + xLabelHeight + 1.25 * fontSize();
+
+/** @type {(pen: Pen, text: string, x: number, y: number) => void} */
+function writeUpwards(pen, text, x, y) {
+  pen.save();
+  pen.translate(x, y);
+  pen.rotate(-Math.PI / 2);
+  pen.fillText(text, 0, 0);
+  pen.restore();
+}
 
 /** @type {(pen: Pen, geometry: Geometry) => void} */
-function drawAxes(pen, geometry) {
+export function drawAxes(pen, geometry) {
   const { left, top, wide, tall, xTicks, yTicks, px, py } = geometry;
   const em = fontSize();
   const bottom = top + tall;
   const reach = TICK + 1; // with the axis's own line
   pen.fillStyle = colour("axis");
   drawTicks(pen, geometry, { top: bottom, tall: reach, left: left - reach, wide: reach });
+  const short = MINOR_TICK + 1;
+  drawTicks(pen, geometry, { top: bottom, tall: short, left: left - short, wide: short }, "minor");
   pen.fillRect(left - 1, top, 1, tall + 1);
   pen.fillRect(left, bottom, wide, 1);
 
@@ -216,18 +232,17 @@ function drawAxes(pen, geometry) {
   for (const [i, label] of yTicks.labels.entries()) {
     pen.fillText(label, left - reach - 0.2 * em, py(yTicks.values[i]) + TEXT_MIDDLE * em);
   }
-  pen.textAlign = "center";
+  pen.textAlign = xTicks.isTurned ? "right" : "center";
   for (const [i, label] of xTicks.labels.entries()) {
-    pen.fillText(label, px(xTicks.values[i]), bottom + reach + 1.2 * em);
+    const x = px(xTicks.values[i]);
+    if (xTicks.isTurned) writeUpwards(pen, label, x + TEXT_MIDDLE * em, bottom + reach + 0.2 * em);
+    else pen.fillText(label, x, bottom + reach + 1.2 * em);
   }
+  pen.textAlign = "center";
   pen.fillText(geometry.xTitle, left + wide / 2, titleBaseline(geometry));
-  pen.save();
   const besideLabels = left - reach - geometry.yLabelWidth - 0.8 * em;
   const insideEdge = pen.measureText(geometry.yTitle).fontBoundingBoxAscent;
-  pen.translate(Math.max(besideLabels, insideEdge), top + tall / 2);
-  pen.rotate(-Math.PI / 2);
-  pen.fillText(geometry.yTitle, 0, 0);
-  pen.restore();
+  writeUpwards(pen, geometry.yTitle, Math.max(besideLabels, insideEdge), top + tall / 2);
 }
 
 /** @type {(pen: Pen, colorbar: Colorbar, geometry: Geometry) => void} */
@@ -287,6 +302,11 @@ function drawSurround(pen, { colorbar }, geometry) {
 export function paint(canvas, figure, traces, geometry) {
   const pen = /** @type {Pen} */ (canvas.getContext("2d", { alpha: false }));
   drawSurround(pen, figure, geometry);
+  drawInside(pen, traces, geometry);
+}
+
+/** @type {(pen: Pen, traces: Trace[], geometry: Geometry) => void} */
+export function drawInside(pen, traces, geometry) {
   const { left, top, wide, tall } = geometry;
   pen.save();
   pen.beginPath();
@@ -299,8 +319,9 @@ export function paint(canvas, figure, traces, geometry) {
   pen.lineJoin = "bevel";
   for (const trace of traces) {
     pen.globalAlpha = opacity(trace);
+    const needsLayer = trace.kind === "line" && pen.globalAlpha < 1 && !geometry.isForPaper;
     if (trace.kind === "raster") drawRaster(pen, trace, geometry);
-    else if (trace.kind === "line" && pen.globalAlpha < 1) drawTranslucentLine(pen, trace, geometry);
+    else if (needsLayer) drawTranslucentLine(pen, trace, geometry);
     else DRAW_POINTS[trace.kind](pen, trace, geometry);
   }
   pen.restore();

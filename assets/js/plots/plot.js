@@ -2,12 +2,13 @@
 
 import { download, element } from "../dom.js";
 import { showCaption } from "./caption.js";
-import { measure } from "./geometry.js";
+import { measure, withCaps } from "./geometry.js";
 import { drawGraph, holderOf, slots } from "./graphs.js";
 import { paint } from "./painter.js";
 import { loadPlotly, toImage, toPlotly } from "./plotly.js";
+import { saveSheet } from "./sheet/files.js";
 import { toSolid } from "./solid.js";
-import { forgetTheme } from "./theme.js";
+import { forgetTheme, onPaper } from "./theme.js";
 
 /** @typedef {import("../types").Figure} Figure */
 /** @typedef {import("../types").Geometry} Geometry */
@@ -45,6 +46,12 @@ export const gestures = {};
 const listenedTo = new WeakSet();
 let settleTimer = 0;
 let revisions = 0;
+
+/** The figure of Fit my data, and then its residuals if it has any. */
+export const stacked = () =>
+  ["above", "below"].flatMap((stack) =>
+    [...plots.values()].filter((plot) => plot.figure.extras.stack === stack),
+  );
 
 export function settleSoon(delay = SETTLE_MS) {
   clearTimeout(settleTimer);
@@ -125,7 +132,10 @@ export class Plot {
   show(figure, moving = false) {
     /** @param {Figure} each */
     const axes = (each) => JSON.stringify([each.x, each.y]);
-    if (axes(figure) !== axes(this.figure)) this.zoom = null;
+    if (axes(figure) !== axes(this.figure)) {
+      this.zoom = null;
+      if (this.partner) this.partner.zoom = null;
+    }
     this.figure = figure;
     this.decorate = null;
     if (moving && this.geometry) return;
@@ -135,6 +145,8 @@ export class Plot {
       ariaLabel: `${figure.alt} ${hint}`,
       tabIndex: key ? 0 : -1,
     });
+    const { stack = "" } = figure.extras;
+    if (this.element.dataset.stack !== stack) this.element.dataset.stack = stack;
     if (this.stage.dataset.gesture !== figure.gesture) this.stage.dataset.gesture = figure.gesture;
   }
 
@@ -142,27 +154,45 @@ export class Plot {
     return this.zoom ?? { x: this.figure.x.range, y: this.figure.y.range };
   }
 
+  /** @returns {Plot | undefined} The plot above or below that shares this one's x axis. */
+  get partner() {
+    const { stack } = this.figure.extras;
+    return stack ? stacked().find((plot) => plot !== this) : undefined;
+  }
+
+  /** @returns {import("../types").Stacking} */
+  get stacking() {
+    const { partner } = this;
+    if (!partner || this.element.classList.contains("filling")) return {};
+    return { leastLeft: partner.geometry?.ownLeft, isAbove: this.figure.extras.stack === "above" };
+  }
+
   /** @param {Geometry} geometry */
   traces(geometry) {
-    return this.decorate?.(this.figure.traces, geometry) ?? this.figure.traces;
+    const traces = this.decorate?.(this.figure.traces, geometry) ?? this.figure.traces;
+    return traces.map((trace) => withCaps(trace, geometry));
   }
 
   /** In motion the size and margins are taken as they were, which also spares the browser a layout. */
   draw(moving = false) {
+    const ownLeft = this.geometry?.ownLeft;
     const steady = moving ? this.geometry : null;
     const measured = () => {
       const { width, height } = steady ?? { width: this.stage.clientWidth, height: this.stage.clientHeight };
-      return measure(this.figure, this.ranges, width, height, steady);
+      return measure(this.figure, this.ranges, width, height, steady, this.stacking);
     };
     this.geometry = measured();
     let traces = this.traces(this.geometry);
-    if (!steady && showCaption(this.caption, this.figure.title, traces)) {
+    if (!steady && showCaption(this.caption, this.figure, traces)) {
       this.geometry = measured(); // a new caption may have taken another line
       traces = this.traces(this.geometry);
     }
     paint(this.canvas, this.figure, traces, this.geometry);
     this.cover();
     this.isPainted = true;
+    const { partner, geometry } = this;
+    if (ownLeft !== geometry.ownLeft && partner?.geometry && partner.geometry.left !== geometry.left)
+      partner.draw(moving);
     settleSoon();
   }
 
@@ -228,6 +258,10 @@ export class Plot {
     if (ranges && !(isUsable(ranges.x) && isUsable(ranges.y))) return;
     this.zoom = ranges;
     this.draw();
+    const { partner } = this;
+    if (!partner) return;
+    partner.zoom = ranges && { x: ranges.x, y: partner.ranges.y };
+    partner.draw();
   }
 
   /** @param {number} factor */
@@ -252,15 +286,17 @@ export class Plot {
   image(format) {
     const width = Math.max(this.geometry?.width ?? 0, SMALLEST_IMAGE.width);
     const height = Math.max(this.geometry?.height ?? 0, SMALLEST_IMAGE.height);
-    return toImage(
-      this.described(measure(this.figure, this.ranges, width, height)),
-      this.figure.title,
-      format,
+    return onPaper(() =>
+      toImage(this.described(measure(this.figure, this.ranges, width, height)), this.figure.title, format),
     );
   }
 
   /** @param {"png" | "svg"} format */
   async save(format) {
+    if (this.figure.extras.stack) {
+      await saveSheet(stacked(), format);
+      return;
+    }
     const type = format === "svg" ? "image/svg+xml" : "image/png";
     download(new Blob([await this.image(format)], { type }), `${this.figure.id}.${format}`);
   }

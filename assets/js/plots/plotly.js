@@ -1,15 +1,18 @@
 // The same figure in Plotly's terms, for hover, zoom and export.
 
 import { element, site } from "../dom.js";
-import { BAR, TICK } from "./geometry.js";
+import { BAR, MINOR_TICK, TICK } from "./geometry.js";
 import { colour, fontFamily, fontSize, HALO, lineWidth, markerSize, opacity, ramp, SHADES } from "./theme.js";
 
+/** @typedef {import("../types").Axis} Axis */
 /** @typedef {import("../types").Figure} Figure */
 /** @typedef {import("../types").Geometry} Geometry */
 /** @typedef {import("../types").Trace} Trace */
 /** @typedef {import("../dash").Props} Props */
 /** @typedef {import("../prepared.js").Prepared} Prepared */
 /** @typedef {{ figure: Figure, geometry: Geometry, prepared: Prepared | null, hover: string }} Surroundings */
+
+const HOVER_DIGITS = 5;
 
 /** @type {Promise<import("../dash").Plotly> | null} */
 let loading = null;
@@ -36,10 +39,23 @@ export function loadPlotly() {
 export const plain = (text) => text.replace(/[&<>%$]/g, (letter) => `&#${letter.charCodeAt(0)};`);
 
 /**
+ * Whether a place on this axis is not the value that it stands for.
+ * @param {Axis} axis
+ */
+const isMapped = ({ ticks }) => ticks === "log" || ticks === "names";
+
+/** @type {(axis: Axis, place: number) => string} */
+function valueAt({ names, shelf }, place) {
+  if (names?.length) return plain(names[Math.round(place)] ?? "");
+  return shelf && place < shelf.edge ? shelf.label : String(Number((10 ** place).toPrecision(HOVER_DIGITS)));
+}
+
+/**
  * @param {Figure} figure
  * @param {"x" | "y"} axis
  */
 function hoverText(figure, axis) {
+  if (isMapped(figure[axis])) return `${plain(figure[axis].title)} %{customdata.${axis}}`;
   const [low, high] = figure[axis].range;
   const digits = Math.min(Math.ceil(Math.log10(Math.max(-low, high) / (high - low))) + 5, 15);
   return `${plain(figure[axis].title)} %{${axis}:.${digits}~g}`;
@@ -110,11 +126,11 @@ function looksOf(trace) {
   const color = colour(trace.role);
   if (trace.kind === "area") return [{ mode: "none", fill: "toself", fillcolor: color }];
   if (trace.kind === "markers") {
-    const line = { color: colour("halo"), width: trace.halo ? HALO : 0 };
+    const line = { color: colour("halo"), width: trace.halo || trace.hollow ? HALO : 0 };
     const marker = {
       color,
       size: markerSize(trace),
-      symbol: trace.symbol ?? "circle",
+      symbol: `${trace.symbol ?? "circle"}${trace.hollow ? "-open" : ""}`,
       opacity: opacity(trace),
       line,
     };
@@ -145,7 +161,11 @@ function translate(trace, around) {
     ...hover,
   };
   if (trace.kind === "raster") return [{ ...common, ...heatmap(trace, around) }];
+  const { x, y } = around.figure;
+  /** @type {Props} */
   const points = { type: "scatter", x: Array.from(trace.x), y: Array.from(trace.y) };
+  if (answers && (isMapped(x) || isMapped(y)))
+    points.customdata = Array.from(trace.x, (at, i) => ({ x: valueAt(x, at), y: valueAt(y, trace.y[i]) }));
   return looksOf(trace).map((made) => ({ ...common, ...points, ...made }));
 }
 
@@ -160,8 +180,14 @@ function axis(range, ticks, title, standoff) {
     type: "linear",
     range: [...range],
     tickvals: ticks.values,
-    ticktext: ticks.labels,
-    tickangle: 0,
+    ticktext: ticks.labels.map(plain),
+    tickangle: ticks.isTurned ? -90 : 0,
+    minor: ticks.minor && {
+      tickvals: ticks.minor,
+      ticks: "outside",
+      ticklen: MINOR_TICK,
+      tickcolor: colour("axis"),
+    },
     title: { text: plain(title), standoff, font: { size: fontSize() } },
     ticks: "outside",
     ticklen: TICK,

@@ -5,6 +5,7 @@
 export const SHADES = 64;
 export const HALO = 1.5; // pixels
 const CROWDED_MARKERS = 100;
+const PAPER_FONT = "Arial, Helvetica, sans-serif";
 
 /** @type {Map<string, string>} */
 const properties = new Map();
@@ -22,6 +23,29 @@ function property(name) {
 export function forgetTheme() {
   properties.clear();
   palettes.clear();
+}
+
+/**
+ * Draws as for print: on white and at the usual size, in a type that other programs have too.
+ * The page is put back before the browser can paint it.
+ * @template Made
+ * @param {() => Made} draw
+ */
+export function onPaper(draw) {
+  const root = document.documentElement;
+  const { className } = root;
+  const { theme = "light" } = root.dataset;
+  root.classList.remove("presenting");
+  root.dataset.theme = "light";
+  forgetTheme();
+  properties.set("--font", PAPER_FONT);
+  try {
+    return draw();
+  } finally {
+    root.className = className;
+    root.dataset.theme = theme;
+    forgetTheme();
+  }
 }
 
 /** @param {string} role */
@@ -107,6 +131,7 @@ export const OUTLINES = {
   diamond: [[1.3, 0], [0, 1.3], [-1.3, 0], [0, -1.3]],
   "triangle-up": [[-1.15, 0.5], [1.15, 0.5], [0, -1]],
   "triangle-down": [[-1.15, -0.5], [1.15, -0.5], [0, 1]],
+  "triangle-left": [[0.5, -1.15], [0.5, 1.15], [-1, 0]],
   "triangle-right": [[-0.5, -1.15], [-0.5, 1.15], [1, 0]],
   cross: CROSS.map(([x, y]) => [0.4 * x, 0.4 * y]),
   x: CROSS.map(([x, y]) => [0.283 * (x - y), 0.283 * (x + y)]),

@@ -8,13 +8,14 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from lsq_core.common import Array, Range
+from lsq_core.plotting.marks import pieces as pieces
+from lsq_core.plotting.scales import padded as padded
 
 Trace = dict[str, Any]
 SHADES = 64  # a raster's values run from 1 to this; 0 is blank
 FLOAT32_LIMIT = 1e38  # a round number that single precision holds
 _SAFE_IN_FLOAT32 = (1e-20, 1e20)  # sizes of an axis, with room for points far off it
 _FLOAT32_SPANS_FROM_ZERO = 50  # an axis further out than this needs double precision
-_NO_SPREAD = 1e-13  # of the values' size: they differ only by rounding
 _FEW = 80  # values that are not worth packing tightly
 _STEPS_ACROSS = 1_500
 _MISSING = 65_535
@@ -76,12 +77,6 @@ def raster(shades: np.ndarray, x: Range, y: Range, role: str, name: str = "") ->
     }
 
 
-def pieces(rows: ArrayLike) -> Array:
-    """One line that breaks after each row."""
-    rows = np.asarray(rows, dtype=float)
-    return np.column_stack([rows, np.full(len(rows), np.nan)]).ravel()
-
-
 def pack(values: ArrayLike, dtype: str = "f8") -> dict[str, Any]:
     """An array as little-endian bytes in base 64, which the browser reads as a typed array."""
     return {
@@ -110,21 +105,13 @@ def _pack_finely(values: Array, view: Range) -> dict[str, Any]:
     return pack(values)
 
 
-def padded(*values: ArrayLike, share: float = 0.06) -> Range:
-    """A range that holds the finite ones of these values, with a margin."""
-    flat = np.concatenate([np.ravel(part) for part in values])
-    flat = flat[np.isfinite(flat)]
-    low, high = (float(flat.min()), float(flat.max())) if len(flat) else (0.0, 0.0)
-    has_spread = high - low > _NO_SPREAD * max(-low, high)
-    margin = (high - low) * share if has_spread else (abs(high) * 0.1 or 1.0)
-    return low - margin, high + margin
-
-
 @dataclass
 class Axis:
     title: str
     range: Range
     ticks: str = "plain"  # or "whole"; "powers" for log₁₀ of a value; "counts" for log₁₀ of 1 + a count
+    names: tuple[str, ...] = ()  # of categories, with the ticks "names"
+    shelf: dict[str, Any] | None = None  # for points that have no place among the ticks "log"
 
 
 @dataclass

@@ -15,6 +15,11 @@ from lsq_ui.views.figures.surface import Surface
 def prepare(scatter: Scatter, surface: Surface) -> dict[str, Any]:
     grid, face, problem, study = surface.grid, surface.face, surface.problem, scatter.study
     shown, over = study.shown, list(grid.over)
+    has_curve = study.has_curve and not problem.groups
+
+    def working(values: np.ndarray) -> np.ndarray:
+        return problem.bound.working(problem.parameters.for_model(values))
+
     prepared = {
         "names": [problem.names[k] for k in over],
         "height": surface.height,
@@ -23,7 +28,7 @@ def prepare(scatter: Scatter, surface: Surface) -> dict[str, Any]:
         "best": face.best,
         "is_thinned": face.rise.size < grid.rise.size,
         "program": problem.bound.program,
-        "along": pack(scatter.along) if study.has_curve else None,
+        "along": pack(scatter.along) if has_curve else None,
         # With one x the data plot's own markers hold these already.
         "predictors": None if study.has_curve else [pack(x[shown]) for x in problem.x],
     }
@@ -32,18 +37,20 @@ def prepare(scatter: Scatter, surface: Surface) -> dict[str, Any]:
     else:
         prepared["rises"] = pack(np.minimum(face.rise - surface.lowest, FLOAT32_LIMIT), "f4")
         prepared["lowest"] = surface.lowest
-        if len(shown) == problem.n:
+        is_plain_sum = problem.is_of_differences and not (problem.groups or problem.parameters.bounds.exist)
+        if len(shown) == problem.n and is_plain_sum:
             prepared["cost"] = problem.loss.cost_program
             prepared["root_weights"] = None if problem.root_weights is None else pack(problem.root_weights)
     if grid.refitted is None and len(over) <= 2:
         anchor = study.fit.values
-        follow = grid.bowl.working_follow if grid.bowl else problem.bound.to_working[:, over]
+        moving = [problem.parameters.places[k] for k in over]
+        follow = grid.bowl.working_follow if grid.bowl else problem.bound.to_working[:, moving]
         prepared["centre"] = anchor[over].tolist()
-        prepared["plane"] = {"anchor": problem.bound.working(anchor).tolist(), "follow": follow.tolist()}
+        prepared["plane"] = {"anchor": working(anchor).tolist(), "follow": follow.tolist()}
     else:
-        cells, anchor = face.cells(), problem.bound.working(study.fit.values)
+        cells, anchor = face.cells(), working(study.fit.values)
         # Offsets from the fit keep their digits in single precision.
-        offsets = np.clip(problem.bound.working(cells) - anchor, -FLOAT32_LIMIT, FLOAT32_LIMIT)
+        offsets = np.clip(working(cells) - anchor, -FLOAT32_LIMIT, FLOAT32_LIMIT)
         prepared["table"] = {"anchor": anchor.tolist(), "offsets": pack(offsets, "f4")}
         prepared["further"] = [pack(cells[:, k]) for k in over[2:]]
     return prepared

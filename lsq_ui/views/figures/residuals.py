@@ -9,7 +9,7 @@ from lsq_core.inference.diagnostics import cook_contour, quartile_line, rows_to_
 from lsq_ui.study.study import Study
 from lsq_ui.views.context import Context
 from lsq_ui.views.figures.description import Axis, Figure, Trace, line, markers, padded, pieces, spot
-from lsq_ui.views.figures.scatter import row_markers
+from lsq_ui.views.figures.scatter import changed_markers, row_markers
 
 Guides = Callable[[Axis], list[Trace]]
 _STANDARDIZED = "std. residual"
@@ -42,7 +42,7 @@ def _plot(
     points = row_markers(context, across, up, shown, "A sample" if len(shown) < len(up) else "")
     x_range, y_range = context.frame(name, [padded(points["x"]), padded(points["y"], [0], share=0.1)])
     x_axis = Axis(x[0], x_range)
-    traces = [*guides(x_axis), points]
+    traces = [*guides(x_axis), *changed_markers(context.study, across, up), points]
     if len(levers):
         traces.append(markers(across[levers], up[levers], "other", "Leverage 1", size=14))
     if selected is not None:

@@ -4,8 +4,12 @@ import numpy as np
 
 import lsq_core as lsq
 from lsq_core.common import Array
+from lsq_core.plotting.marks import marker_size
+from lsq_core.plotting.points import CHANGED
+from lsq_ui.study.study import Study
 from lsq_ui.text.numbers import number
 from lsq_ui.views.context import Context
+from lsq_ui.views.figures.changes import changed_points
 from lsq_ui.views.figures.description import Axis, Figure, Trace, line, markers, padded, pieces
 
 _MOST_ERROR_BARS = 500
@@ -14,16 +18,18 @@ _PLOTS_BEYOND = 5  # plot heights above or below the plot, at which a curve is c
 _HIGHEST_LINE_END = 1e150  # cutting off a straight line's end would tilt it, so only overflow is avoided
 
 
-def marker_size(count: int) -> float:
-    if count <= 100:
-        return 8
-    return 6 if count <= 500 else 4
-
-
 def row_markers(context: Context, x: Array, y: Array, shown: np.ndarray, name: str = "") -> Trace:
     """One marker a shown row. Each knows its row in the table, for gestures."""
     rows = context.study.selected.rows[shown]
     return markers(x[shown], y[shown], "data", name, size=marker_size(len(shown)), table_rows=rows)
+
+
+def changed_markers(study: Study, x: Array, y: Array) -> list[Trace]:
+    """To go beneath the rows' own markers."""
+    if not (study.scene.edits or study.source.changed):
+        return []
+    changed = changed_points(study, study.selected)
+    return [markers(x[changed], y[changed], "edited", CHANGED, size=15)] if changed.any() else []
 
 
 def sample_label(shown: int, n: int) -> str:
@@ -54,9 +60,7 @@ class Scatter:
                 line(pieces(np.c_[self.x, self.x]), pieces(bars), "data", "Error bars", width=1.2)
             )
             y_extent.append(bars)
-        if study.edited.any():
-            edited = study.edited
-            self.under.append(markers(self.x[edited], y[edited], "edited", "Edited", size=15))
+        self.under += changed_markers(study, self.x, y)
         wanted = [padded(*x_extent), padded(*y_extent, share=0.1)]
         x_range, y_range = context.frame("scatter", wanted)
         self.x_axis, self.y_axis = Axis(x_title, x_range), Axis(selected.y.label, y_range)
@@ -74,13 +78,22 @@ class Scatter:
         low, high = self.y_axis.range
         return np.clip(y, low - _PLOTS_BEYOND * (high - low), high + _PLOTS_BEYOND * (high - low))
 
-    def heights(self, values: Array, problem: lsq.Problem | None = None) -> Array:
+    def heights(self, values: Array, problem: lsq.Problem | None = None, group: str | None = None) -> Array:
         with np.errstate(all="ignore"):
-            return self.clipped((problem or self.study.problem).predict(values, [self.along]))
+            problem = problem or self.study.problem
+            return self.clipped(problem.predict(values, problem.inputs([self.along], group)))
 
     def add_curve(self, values: Array, role: str, name: str, problem: lsq.Problem | None = None) -> None:
-        if self.study.has_curve and (role == "fit" or not self.study.fit.is_fragile):
-            self.over.append(line(self.along, self.heights(values, problem), role, name))
+        """With groups, it is one trace that holds the curve of each."""
+        if not self.study.has_curve or (role != "fit" and self.study.fit.is_fragile):
+            return
+        x, groups = self.along, (problem or self.study.problem).groups
+        if groups:
+            x = pieces([x] * len(groups))
+            y = pieces([self.heights(values, problem, level) for level in groups.levels])
+        else:
+            y = self.heights(values, problem)
+        self.over.append(line(x, y, role, name))
 
     def add_fit(self) -> "Scatter":
         """The best fit, and beside a robust one the least-squares fit."""
