@@ -87,10 +87,14 @@ def _section(name: str, title: str, *more: Component) -> Component:
 def _sidebar(config: Config) -> Component:
     limits = (
         f"CSV, TSV, TXT, DAT, xlsx, xls or ods, up to {config.max_upload_mb:g} MB "
-        f"and {config.max_rows:,} rows"
+        f"and {config.max_rows:,} rows. Or drop it on the page, or paste its cells."
     )
     upload = html.Div(
-        [_command("Open your file…", "choose-file", title=limits), html.Span("or drop, or paste")],
+        [
+            _command("New table", "new-table"),
+            _command("Open your file…", "choose-file", title=limits),
+            html.Span("or drop"),
+        ],
         id="upload",
         className="in-learn",
         **attributes(data_max_bytes=str(config.limits.max_bytes)),

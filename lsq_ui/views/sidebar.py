@@ -8,7 +8,6 @@ from lsq_ui.scene.examples import EXAMPLES
 from lsq_ui.scene.models import MODELS
 from lsq_ui.scene.settings import Scene, is_simulated
 from lsq_ui.scene.settings.general import UPLOAD
-from lsq_ui.scene.source import Source
 from lsq_ui.study.simulated import true_values
 from lsq_ui.views.context import Context
 from lsq_ui.views.controls import (
@@ -69,9 +68,7 @@ def data_controls(context: Context) -> Sections:
         shown, folded = _simulation_controls(scene)
     else:
         with suppress(InputError):  # with no table there is nothing to choose from
-            shown, folded = _column_controls(
-                scene, context.study.source, is_own=not context.finder.keys.shared
-            )
+            shown, folded = _column_controls(context)
     if scene.edits and not STEPS[scene.step].edits_points:
         shown.append(buttons("edits", button("Reset the edited points", edits="")))
     return [source_menu(context), *shown], folded
@@ -102,13 +99,15 @@ def _simulation_controls(scene: Scene) -> Sections:
     return shown, folded
 
 
-def _column_controls(scene: Scene, source: Source, is_own: bool) -> Sections:
+def _column_controls(context: Context) -> Sections:
+    scene, source, is_own = context.scene, context.study.source, not context.finder.keys.shared
+    has_bars = any(choice.subject == "error bars" for choice in choices_in_force(context))
     numeric = {name: name for name in source.numeric}
     takes_several = len(scene.x) > 1
     shown, another = predictor_controls(scene, source)
     shown += [column_menu(scene, "y", source.numeric, scene.y), *subset_controls(scene, source)]
     folded = [menu(scene, "x_as"), menu(scene, "y_as"), *another]
-    if len(numeric) > 2 or scene.weight:
+    if scene.weight or (len(numeric) > 2 and not has_bars):
         shown.append(menu(scene, "weight", {"": "None"} | numeric))
     if scene.weight:
         shown.append(segments(scene, "weight_as"))

@@ -43,6 +43,7 @@ FORMULAS = [
     "a*x1+b*x2",
     "a",
 ]
+EXPRESSIONS = ["1/slope", "ln(2)/k", "Km[treated]/Km[untreated]", "g = 1/0", "sqrt(-g)", "2,5", "<b>", ""]
 FILE = "when,dose,effect,kind,error\n" + "".join(
     f"2024-03-{day:02},{day % 7 - 1},{day * 1.5 + day % 3},{'ab'[day % 2]},{0.5 + day % 2}\n"
     for day in range(1, 29)
@@ -71,6 +72,9 @@ def moves(tab, dice):
             yield from control_moves(control, dice)
     for found in re.findall(r'data-edits="([^"]+)"', tab.html):
         yield json.loads(html.unescape(found))
+    for found in re.findall(r"data-edit='([^']+)'", tab.html):
+        name, *first = json.loads(html.unescape(found))
+        yield [(name, [*first, dice.choice(EXPRESSIONS if name == "work_out" else ENTRIES)])]
     for _ in range(4):
         yield [("step", dice.choice(list(STEP_LABELS)))]
     point = [dice.uniform(-5, 30), dice.uniform(-5, 30)]
@@ -86,7 +90,7 @@ def assert_sound(tab):
     for plot in tab.plots.values():
         for low, high in (plot["x"]["range"], plot["y"]["range"]):
             assert low < high, (tab.link, plot["id"])
-    assert tab.plots or "Nothing to show" in tab.text
+    assert tab.plots or "Nothing to show" in tab.text or re.search('id="(no-fit|waiting)"', tab.html)
 
 
 @pytest.mark.parametrize("seed", range(int(os.environ.get("LSQ_WALKS", "12"))))
@@ -105,10 +109,27 @@ def test_a_random_walk_ends_without_error(tab, seed):
         assert not tab.reply["ignored"], tab.link
 
 
+@pytest.mark.parametrize("seed", range(int(os.environ.get("LSQ_WALKS", "12"))))
+def test_a_walk_between_the_workspace_and_learn_ends_without_error(tab, seed):
+    dice = random.Random(seed)
+    if seed % 3:
+        tab.edit(data=("pendulum", "puromycin")[seed % 3 - 1])
+    else:
+        tab.upload(FILE)
+    for _ in range(8):
+        for step, length in (("fit", 5), (dice.choice(list(STEP_LABELS)), 2)):
+            assert_sound(tab.edit(step=step))
+            for _ in range(length):
+                tab.ask(dice.choice([edits for edits in moves(tab, dice) if edits[0][0] != "data"]))
+                assert_sound(tab)
+                assert not tab.reply["ignored"], tab.link
+
+
 @pytest.mark.parametrize("step", STEP_LABELS)
 def test_every_example_and_every_model_shows_on_every_step(tab, step):
     scenes = [{"data": name} for name in EXAMPLES] + [{"model": name} for name in MODELS]
     for edits in scenes:
         tab.open(f"?step={step}").edit(**edits)
         assert_sound(tab)
-        assert "Nothing to show" not in tab.text, (edits, tab.text)
+        if (step, edits) != ("guess", {"data": "puromycin"}):  # it has groups
+            assert "Nothing to show" not in tab.text and "no-fit" not in tab.html, (edits, tab.text)

@@ -72,7 +72,9 @@ def calibration(tab):
 def test_groups_get_a_table_and_tests_in_words(enzyme):
     assert "treated 213 ± 7" in enzyme.text and "untreated 160 ± 7" in enzyme.text
     assert "One curve or two? The groups differ, on strong evidence. F(2, 19) = 24.1" in enzyme.text
-    assert re.search(r"Does Km differ\? Not shown.*not ruled out\. F\(1, 19\) = 1.72, p = 0.21", enzyme.text)
+    assert re.search(
+        r"Does Km differ\? No clear evidence.*rule one out\. F\(1, 19\) = 1.72, p = 0.21", enzyme.text
+    )
     assert "from the scatter" in enzyme.text
 
 

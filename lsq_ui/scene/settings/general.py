@@ -90,7 +90,7 @@ class GeneralSettings:
     model: str = setting("line", "Model", Choice(Labels(MODELS)), MEANING)
     degree: int = setting(2, "Degree", Number(1, MAX_DEGREE, whole=True), MEANING)
     origin: bool = setting(False, "No intercept (through the origin)", Flag(), MEANING)
-    formula: str = setting("a*x^b + c", "y =", Text(check=Formula), MEANING)
+    formula: str = setting("a*x^b + c", "Formula", Text(check=Formula), MEANING)
     initial: tuple[float, ...] = setting((), "Start", _PARAMETERS, NUMBERS, lapses=True)
     loss: str = setting("squares", "Loss", Choice(Labels(LOSSES)), NUMBERS)
     centre: str = setting(

@@ -20,7 +20,7 @@ _MOST_OTHERS_LISTED = 4
 @dataclass(frozen=True)
 class Answer:
     value: Value | None = None
-    details: list[str] = field(default_factory=list)
+    intervals: dict[str, str] = field(default_factory=dict)  # by label
     caution: str = ""
     refusal: str = ""  # why there is no value
 
@@ -90,13 +90,13 @@ def x_read_off(context: Context) -> Answer | None:
     return _or_refusal(_x_at, context) if context.scene.x_at and context.study.has_curve else None
 
 
-def _interval(context: Context, label: str, found: ReadOff, ends: Range) -> list[str]:
+def _interval(context: Context, label: str, found: ReadOff, ends: Range) -> dict[str, str]:
     """Nothing where the fit gives no interval, or one of no width."""
     text = found.range_text(ends, context.scene.all_digits) if ends[0] < ends[1] else ""
-    return [f"{_LEVEL:.0%} {label}: {text}"] if text else []
+    return {f"{_LEVEL:.0%} {label}": text} if text else {}
 
 
-def _answer(context: Context, name: str, found: ReadOff, details: list[str]) -> Answer:
+def _answer(context: Context, name: str, found: ReadOff, intervals: dict[str, str]) -> Answer:
     name += f" on {level}" if (level := _level(context)) else ""
     cautions = ["Extrapolated: this lies beyond the data."] if found.is_extrapolated else []
     if others := found.other_solutions:
@@ -105,15 +105,15 @@ def _answer(context: Context, name: str, found: ReadOff, details: list[str]) -> 
         cautions.append(
             f"There are {len(others) + 1} solutions: the curve has this height also at {listed}{more}"
         )
-    return Answer(value_of(found, context.scene.all_digits, name), details, " ".join(cautions))
+    return Answer(value_of(found, context.scene.all_digits, name), intervals, " ".join(cautions))
 
 
 def _y_at(context: Context) -> Answer:
     (x,) = context.scene.y_at
     found = context.study.fit.y_at(x, _level(context))
-    details = _interval(context, "confidence, for the curve", found, found.interval(_LEVEL))
-    details += _interval(context, "prediction, for a new reading", found, found.prediction_interval(_LEVEL))
-    return _answer(context, f"{found.name}({number_text(x)})", found, details)
+    intervals = _interval(context, "confidence, for the curve", found, found.interval(_LEVEL))
+    intervals |= _interval(context, "prediction, for a new reading", found, found.prediction_interval(_LEVEL))
+    return _answer(context, f"{found.name}({number_text(x)})", found, intervals)
 
 
 def _x_at(context: Context) -> Answer:

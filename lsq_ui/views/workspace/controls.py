@@ -10,7 +10,7 @@ from lsq_ui.scene.models import MODELS
 from lsq_ui.scene.settings import Scene
 from lsq_ui.scene.source import Source
 from lsq_ui.views.context import Context
-from lsq_ui.views.controls import Control, boxes, button, buttons, flag, menu, segments
+from lsq_ui.views.controls import Control, boxes, button, buttons, flag, menu, segments, text_box
 from lsq_ui.views.figures.result import figure_controls
 from lsq_ui.views.shared_controls import (
     centring_controls,
@@ -106,7 +106,7 @@ def _model_controls(context: Context) -> Sections:
     shown: list[Control] = [menu(scene, "model", model_labels(context))]
     folded: list[Control] = []
     if "formula" in entry.settings:
-        shown.append(Control("formula", "text", ("Formula",), (scene.formula,)))
+        shown.append(text_box(scene, "formula"))
     if "degree" in entry.settings:
         shown.append(boxes("degree", [scene.degree]))
     if "origin" in entry.settings:

@@ -18,9 +18,14 @@ def _inert(name: str) -> str:
 class Value:
     name: str
     text: str  # such as “9.81 ± 0.05 m/s²”
+    unit: str
     latex: str
     latex_name: str
     note: str = ""  # such as why it has no ±
+
+    @property
+    def without_unit(self) -> str:
+        return self.text.removesuffix(self.unit).rstrip()
 
     @property
     def remark(self) -> str:
@@ -63,7 +68,14 @@ class Estimates:
 
 def value_of(estimate: Estimate, all_digits: bool, name: str = "") -> Value:
     name = name or estimate.name
-    return Value(name, estimate.text(all_digits), estimate.latex(all_digits), LATEX.name(name), estimate.note)
+    return Value(
+        name,
+        estimate.text(all_digits),
+        estimate.unit,
+        estimate.latex(all_digits),
+        LATEX.name(name),
+        estimate.note,
+    )
 
 
 def estimates_of(fit: lsq.Fit, all_digits: bool) -> Estimates:

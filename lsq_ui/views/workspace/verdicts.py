@@ -104,7 +104,7 @@ def _of_counts(fit: lsq.Fit) -> Goodness:
 
 
 def _judged(figures: list[tuple[str, str]], height: str, p: float, meaning: str, source: str) -> Goodness:
-    chance = f"Were the model and the errors right, a {height} this large or larger has p {_probability(p)}."
+    chance = f"If model and errors are right, the chance of so high a {height} is p {_probability(p)}."
     return Goodness(figures, f"{meaning} {chance}", source, not _UNUSUAL / 2 <= p <= 1 - _UNUSUAL / 2)
 
 
@@ -119,17 +119,17 @@ def _tests(fit: lsq.Fit, levels: int) -> list[GroupTest]:
     found, many = group_tests(fit), "two" if levels == 2 else str(levels)
     shape = "line" if fit.problem.bound.is_straight else "curve"
     differ = "The groups differ" if levels == 2 else "At least one group differs"
-    made = [_in_words(f"One {shape} or {many}?", found.one_curve, differ, f"One {shape} may do")]
+    made = [_in_words(f"One {shape} or {many}?", found.one_curve, differ)]
     for name, test in found.by_parameter.items():
-        made.append(_in_words(f"Does {name} differ?", test, "Yes", "Not shown"))
+        made.append(_in_words(f"Does {name} differ?", test, "Yes"))
     return made
 
 
-def _in_words(question: str, test: Comparison | str, yes: str, no: str) -> GroupTest:
+def _in_words(question: str, test: Comparison | str, yes: str) -> GroupTest:
     if isinstance(test, str):
         return GroupTest(question, test)
     if test.p >= _UNUSUAL:
-        answer = f"{no}: chance could explain the difference, though a real one is not ruled out."
+        answer = "No clear evidence of a difference, which does not rule one out."
     else:
         answer = f"{yes}, on {'strong' if test.p < _STRONG else 'some'} evidence."
     if test.is_chi_square:
