@@ -2,8 +2,6 @@
 
 from contextlib import suppress
 
-import numpy as np
-
 from lsq_core import InputError
 from lsq_core.data.columns import MAX_LEVELS
 from lsq_ui.scene.models import MODELS
@@ -90,15 +88,15 @@ def _side_by_side_controls(scene: Scene) -> list[Control]:
 
 
 def _groupings(scene: Scene, source: Source) -> list[str]:
-    """Categories, and columns of numbers whose few values repeat."""
+    """The columns, of text or of numbers, whose few values repeat."""
 
     def repeats(name: str) -> bool:
-        values = source.frame[name].head(_ROWS_SAMPLED).dropna().to_numpy()
-        return 1 < len(np.unique(values)) <= min(MAX_LEVELS, len(values) // 2)
+        values = source.frame[name].iloc[:: len(source.frame) // _ROWS_SAMPLED + 1]
+        return name in source.categories or 1 < values.nunique() <= min(MAX_LEVELS, values.count() // 2)
 
     in_use = {*scene.x, scene.y, *scene.more_y, scene.weight, *dict(scene.bars).values()}
-    numeric = [name for name in source.numeric if name == scene.by or (name not in in_use and repeats(name))]
-    return list(dict.fromkeys([*(name for name in source.categories if name not in scene.x), *numeric]))
+    columns = map(str, source.frame)
+    return [name for name in columns if name == scene.by or (name not in in_use and repeats(name))]
 
 
 def _model_controls(context: Context) -> Sections:
