@@ -16,6 +16,8 @@ def condensed(surface: Surface, values: Array, by: Sequence[int] | None = None) 
     Callers silence floating-point warnings.
     """
     if values.ndim == 2:
+        if not len(values):
+            return np.empty((0, 1)), np.empty((0, surface.p if by is None else len(by), 1))
         residuals, slopes = zip(*(condensed(surface, each, by) for each in values), strict=True)
         return np.array(residuals), np.array(slopes)
     groups, loss = surface.groups, surface.loss
@@ -36,6 +38,6 @@ def condensed(surface: Surface, values: Array, by: Sequence[int] | None = None) 
 
     effects = triangles[:, :, size].ravel()
     rest = np.sqrt(np.maximum(loss.total(row_residuals) - effects @ effects, 0))
-    spread = np.zeros((len(wanted) + 1, len(groups), size))  # its last row takes those not wanted
-    spread[targets, np.arange(len(groups))[:, None]] = triangles[:, :, :size].mT
-    return np.append(effects, rest), np.pad(spread[:-1].reshape(len(wanted), -1), [(0, 0), (0, 1)])
+    spread = np.zeros((len(wanted) + 1, len(effects) + 1))  # its last row takes those not wanted
+    spread[targets[:, :, None], np.arange(len(effects)).reshape(-1, 1, size)] = triangles[:, :, :size].mT
+    return np.append(effects, rest), spread[:-1]

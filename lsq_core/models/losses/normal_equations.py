@@ -1,8 +1,13 @@
 """Damped least squares for many small fits at once. Slopes have the shape (fits, k, n)."""
 
+from contextlib import suppress
+
 import numpy as np
+from scipy.linalg.lapack import dtrtri
 
 from lsq_core.common import Array
+
+_MANY = 16  # parameters, as in a fit by group; beyond this, BLAS and LAPACK are quicker than a loop
 
 
 def squares_step(
@@ -15,7 +20,7 @@ def squares_step(
 
 def inverse_factor(slopes: Array, damping: Array | float, lengths: Array | None = None) -> Array:
     """L⁻¹, where L·Lᵀ = slopes·slopesᵀ + damping·lengths². It leaves out a parameter without effect."""
-    gram = np.vecdot(slopes[:, :, None], slopes[:, None])
+    gram = slopes @ slopes.mT if slopes.shape[1] > _MANY else np.vecdot(slopes[:, :, None], slopes[:, None])
     diagonal = np.einsum("ijj->ij", gram)
     diagonal += np.reshape(damping, (-1, 1)) * (diagonal if lengths is None else lengths**2)
     return inverse_cholesky(gram)
@@ -26,6 +31,9 @@ def inverse_cholesky(gram: Array) -> Array:
 
     LAPACK would abandon the whole batch at the first such pivot.
     """
+    if gram.shape[1] > _MANY and len(gram):
+        with suppress(np.linalg.LinAlgError):
+            return np.array([dtrtri(each, lower=True)[0] for each in np.linalg.cholesky(gram)])
     inverse = np.zeros_like(gram)
     for j in range(gram.shape[1]):
         pivot, row = gram[:, j, j], inverse[:, j]

@@ -45,7 +45,7 @@ def _starts(surface: Surface, rows: Rows) -> Array:
         )
         return parameters.bounds.clip(np.array([solver.minimize().values for solver in solvers]))
     if surface.groups:
-        return SharedSearch(surface, model.formula).run().values
+        return SharedSearch(surface, model.formula).run()
     fixed = parameters.for_model(np.full(surface.p, np.nan))
     return search_holding(model.formula, fixed, parameters.model_bounds, rows, surface.loss)[
         :, parameters.places

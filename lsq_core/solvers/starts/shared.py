@@ -1,29 +1,35 @@
 """Starts for groups that share parameters.
 
-A few groups, searched alone, suggest the shared values. With those held, every group is a search of its own.
-All then go downhill together, and groups that still fit badly are searched again.
+A few scouts among the groups are searched alone, and suggest the shared values. With those held, every group
+goes downhill from the scouts' fits, and one that ends badly gets a search of its own. All then descend together.
 """
+
+from collections.abc import Iterable
 
 import numpy as np
 
 from lsq_core.common import Array
 from lsq_core.models.formula import Formula
-from lsq_core.models.formula.symmetry import equivalents
+from lsq_core.models.formula.symmetry import equivalents, plainest
 from lsq_core.models.losses import Squares
+from lsq_core.models.parameters import Bounds
 from lsq_core.solvers.condensed import condensed
 from lsq_core.solvers.descent import descend
+from lsq_core.solvers.starts.abreast import Abreast
 from lsq_core.solvers.starts.held import search_holding
 from lsq_core.solvers.starts.rows import Rows, sample_of
 from lsq_core.solvers.starts.search import Starts
 from lsq_core.solvers.surface import Surface
 
-_SCOUTS = 5
+_SCOUTS = 3
 _MOST_FORMS = 3  # of one curve, such as two exponentials in either order
+_MOST_TABLES, _HOPEFUL = 4, 3  # that descend together, if they start at most this many times the lowest
 _SAMPLE_ROWS = 8192
-_TOLERANCE, _ROUNDS = 1e-6, 40
-_MISFIT = 3  # times the median group's cost for each row
+_TOLERANCE, _ROUNDS = 1e-5, 30
+_MISFIT = 2  # times the usual cost of a row
+_UNEXPLAINED = 0.1  # the share of a group's spread that a curve in the right basin is trusted to leave
 _MOST_REPAIRS = 3
-_SAME_BASIN = 1e-4  # of a height
+_SAME_BASIN = 1e-3  # of a height
 
 
 class SharedSearch:
@@ -33,92 +39,105 @@ class SharedSearch:
         assert surface.groups is not None
         self.surface, self.formula, self.places = surface, formula, surface.groups.places
         self.rows = [Rows.of(surface.with_rows(rows)) for rows in surface.groups.rows]
+        self.sizes = np.array([len(rows) for rows in surface.groups.rows])
         self.fixed = surface.parameters.for_model(np.full(surface.p, np.nan))[self.places]
-        self.bounds = [surface.parameters.model_bounds.take(own) for own in self.places]
+        self.bounds = surface.parameters.model_bounds.take(self.places)
         self.is_shared = (self.places[0] == self.places[-1]) & np.isnan(self.fixed[0])
-        self.sample = sample_of(surface, _SAMPLE_ROWS)
+        self.own = np.flatnonzero(np.isnan(self.fixed).any(axis=0) & ~self.is_shared).tolist()
+        flat = [(rows.y - np.median(rows.y)) * rows.root_weights for rows in self.rows]
+        self.spreads = np.array([surface.loss.total(each) / len(each) for each in flat])
+        # The groups whose y varies most have most to say.
+        ranked = np.argsort(-self.spreads * self.sizes)
+        self.scouts = ranked[self.sizes[ranked] > len(formula.parameters)][:_SCOUTS]
 
     @np.errstate(all="ignore")
-    def run(self) -> Starts:
-        pooled = self._search(
-            0, np.where(np.ptp(self.fixed, axis=0) == 0, self.fixed[0], np.nan), Rows.of(self.surface)
-        )
-        tables = [self._each_group(shared, pooled) for shared in self._suggestions(pooled)]
-        found = self._descend([*tables, np.tile(pooled, (len(self.rows), 1))])
-        for _ in range(_MOST_REPAIRS):
-            if not len(found.values) or (repaired := self._repaired(found.values[0])) is None:
+    def run(self) -> Array:
+        """Values of the surface's parameters, the lowest first."""
+        fixed_alike = np.where(np.ptp(self.fixed, axis=0) == 0, self.fixed[0], np.nan)
+        widest = Bounds(self.bounds.lower.min(axis=0), self.bounds.upper.max(axis=0))
+        pooled = search_holding(self.formula, fixed_alike, widest, Rows.of(self.surface), self.surface.loss)
+        if not self.own:
+            return self._as_values(np.repeat(pooled[:, None], len(self.rows), axis=1))
+        fits = [*pooled[:1], *(fit for code in self.scouts for fit in self._search(code, self.fixed[code]))]
+        if not fits:
+            return np.empty((0, self.surface.p))
+        found = self._descend(self._tables(np.array([plainest(self.formula.tree, fit) for fit in fits])))
+        for _ in range(_MOST_REPAIRS if len(found.values) else 0):
+            table = self.surface.parameters.for_model(found.values[0])[self.places]
+            costs = self._costs(table)
+            usual = np.median(costs) if len(costs) > _SCOUTS else 0.0
+            if not self._repair(table, np.flatnonzero(costs > _MISFIT * usual)):
                 break
-            found = found.joined(self._descend([repaired]))
-        is_new = np.diff(found.heights, prepend=-np.inf) > _SAME_BASIN * found.heights
-        return Starts(found.values[is_new], found.heights[is_new])
+            found = found.joined(self._descend(table[None]))
+        return found.values[np.diff(found.heights, prepend=-np.inf) > _SAME_BASIN * found.heights]
 
-    def _search(self, code: int, held: Array, rows: Rows | None = None) -> Array:
-        """The lowest start, or NaN if the formula is undefined wherever the search looked."""
-        found = search_holding(
-            self.formula, held, self.bounds[code], rows or self.rows[code], self.surface.loss
-        )
-        return found[0] if len(found) else np.full(len(held), np.nan)
+    def _search(self, code: int, held: Array) -> Array:
+        """The lowest start, or none if the formula is undefined wherever the search looked."""
+        bounds = Bounds(self.bounds.lower[code], self.bounds.upper[code])
+        return search_holding(self.formula, held, bounds, self.rows[code], self.surface.loss)[:1]
 
-    def _suggestions(self, pooled: Array) -> list[Array]:
-        """Sets of shared values. The groups whose y varies most have most to say about them."""
-        can_stand_alone = [code for code, rows in enumerate(self.rows) if len(rows) > len(pooled)]
-        scouts = sorted(can_stand_alone, key=lambda code: -np.var(self.rows[code].y) * len(self.rows[code]))
-        fits = np.array([self._search(code, self.fixed[code]) for code in scouts[:_SCOUTS]] or [pooled])
-        fits = fits[np.isfinite(fits).all(axis=1)]
-        if not len(fits):
-            return []
-        forms = np.array(
-            [equivalents(self.formula.tree, self.surface.bound.plain.plainest(fit)) for fit in fits]
-        )
-        medians = np.quantile(forms, 0.5, axis=0, method="lower")[:, self.is_shared]
-        # A form that only changes signs is found by each group's own search.
-        distinct = np.sort(np.unique(np.abs(medians), axis=0, return_index=True)[1])[:_MOST_FORMS]
-        suggestions = list(medians[distinct])
-        if len(self.rows) <= _SCOUTS:  # too few for a median to be trusted, and few enough to try each
-            suggestions += [*forms[:, 0, self.is_shared], pooled[self.is_shared]]
-        bounds = self.bounds[0].take(self.is_shared)
-        return list(
-            {tuple(each): each for each in map(bounds.clip, suggestions) if np.isfinite(each).all()}.values()
-        )
+    def _tables(self, fits: Array) -> Array:
+        """The hopeful ones, from fits to all rows and to each scout."""
+        forms = np.array([equivalents(self.formula.tree, fit) for fit in fits])
+        # A form that only changes signs is as good as another.
+        distinct = np.unique(np.abs(forms[-1][:, self.is_shared]), axis=0, return_index=True)[1]
+        forms = forms[:, np.sort(distinct)[:_MOST_FORMS]]
+        suggestions = list(forms.swapaxes(0, 1)[:, :, self.is_shared])
+        abreast, tables = Abreast(self.formula, self.surface.loss, self.rows), []
+        is_fixed = ~np.isnan(self.fixed)
+        limits = Bounds(*(np.where(is_fixed, self.fixed, ends) for ends in self.bounds))
+        for form, each in enumerate(suggestions):
+            if len(self.rows) > _SCOUTS:  # with fewer, a median cannot be trusted, and each can be tried
+                each = [each[0], np.quantile(each[1:], 0.5, axis=0, method="lower")] if len(each) > 1 else each
+            for shared in each:
+                starts = forms[:, form].copy()
+                starts[:, self.is_shared] = shared
+                tables.append(abreast.best_of(starts, self.own, limits))
 
-    def _holding(self, code: int, shared: Array) -> Array:
-        held = self.fixed[code].copy()
-        held[self.is_shared] = shared
-        return held
+        costs = np.array([self._costs(table) for table in tables])
+        # Only the scouts are known to be in their basins, so they also judge the shared values.
+        judges = self.scouts if len(self.scouts) else np.arange(len(self.rows))
+        best = int((costs[:, judges] @ self.sizes[judges]).argmin())
+        is_bad = ~(costs[best] < np.fmin(_MISFIT * np.median(costs[best, judges]), _UNEXPLAINED * self.spreads))
+        if self._repair(tables[best], np.flatnonzero(is_bad)):
+            costs[best] = self._costs(tables[best])
+        heights = costs @ self.sizes
+        order = np.argsort(heights)[:_MOST_TABLES]
+        return np.array(tables)[order[heights[order] <= _HOPEFUL * heights.min()]]
 
-    def _each_group(self, shared: Array, fallback: Array) -> Array:
-        table = np.array([self._search(code, self._holding(code, shared)) for code in range(len(self.rows))])
-        table = np.where(np.isnan(table), fallback, table)
-        table[:, self.is_shared] = shared
-        return table
-
-    def _descend(self, tables: list[Array]) -> Starts:
-        surface, parameters = self.surface, self.surface.parameters
-        whole = np.empty((len(tables), len(parameters.positions)))
+    def _as_values(self, tables: Array) -> Array:
+        parameters = self.surface.parameters
+        whole = np.empty((len(tables), len(parameters.all_names)))
         whole[:, self.places] = tables
+        return parameters.bounds.clip(whole[:, parameters.places])
+
+    def _descend(self, tables: Array) -> Starts:
+        surface, sample = self.surface, sample_of(self.surface, _SAMPLE_ROWS)
         linear = surface.linear_parameters if surface.loss.sums_squares else []
         ends = descend(
-            lambda values, _: condensed(self.sample, values),
-            parameters.bounds.clip(whole[:, parameters.places]),
+            lambda values, _: condensed(sample, values),
+            self._as_values(tables),
             Squares(),
             _TOLERANCE,
             _ROUNDS,
             linear,
-            parameters.bounds,
+            surface.parameters.bounds,
         )
         return Starts.ranked(ends.values, ends.heights)
 
     def _cost(self, code: int, values: Array) -> float:
-        rows = self.rows[code]
-        return float(self.surface.loss.total(rows.residuals(self.formula, values))) / len(rows)
+        """Of a row, on average."""
+        cost = float(self.surface.loss.total(self.rows[code].residuals(self.formula, values)))
+        return cost / len(self.rows[code]) if np.isfinite(cost) else np.inf
 
-    def _repaired(self, values: Array) -> Array | None:
-        """The table with better starts for groups that fit badly, if a new search finds any."""
-        before = self.surface.parameters.for_model(values)[self.places]
-        table, costs = before.copy(), np.array([self._cost(*each) for each in enumerate(before)])
-        usual = np.median(costs) if len(costs) > _SCOUTS else 0.0
-        for code in np.flatnonzero(costs > _MISFIT * usual).tolist():
-            again = self._search(code, self._holding(code, before[code, self.is_shared]))
-            if self._cost(code, again) < (1 - _SAME_BASIN) * costs[code]:
-                table[code] = again
-        return None if np.array_equal(table, before) else table
+    def _costs(self, table: Array) -> Array:
+        return np.array([self._cost(code, values) for code, values in enumerate(table)])
+
+    def _repair(self, table: Array, codes: Iterable[int]) -> bool:
+        """Searches these groups with the shared values held. If that helps any, the table is changed."""
+        has_helped = False
+        for code in codes:
+            for again in self._search(code, np.where(self.is_shared, table[code], self.fixed[code])):
+                if self._cost(code, again) < (1 - _SAME_BASIN) * self._cost(code, table[code]):
+                    table[code], has_helped = again, True
+        return has_helped
