@@ -24,7 +24,7 @@ declare global {
     DashRenderer: new (hooks: RendererHooks) => unknown;
     dash_clientside: { set_props(id: string, props: Props): void };
     React: {
-      createElement(tag: string, props: Props | null, ...children: Rendered[]): object;
+      createElement(tag: string | (() => object), props: Props | null, ...children: Rendered[]): object;
       useState<T>(first: T): [T, (next: T) => void];
       useRef<T>(first: T): { current: T };
       useLayoutEffect(effect: () => void, dependencies?: unknown[]): void;
@@ -32,6 +32,7 @@ declare global {
     };
     ReactDOM: {
       createPortal(children: Rendered, container: Element): object;
+      createRoot(container: Element): { render(content: Rendered): void };
       flushSync(update: () => void): void;
     };
   }

@@ -9,9 +9,10 @@ export const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(
 export const find = (selector) => /** @type {HTMLElement | null} */ (document.querySelector(selector));
 
 /** What the server says of itself, in `_head` of lsq_ui/server/application.py. */
-export const site = /** @type {Record<"root" | "plotly" | "plainSettings" | "mostEdits", string>} */ (
-  find("meta[name=lsq]")?.dataset
-);
+export const site =
+  /** @type {Record<"root" | "plotly" | "grid" | "plainSettings" | "mostEdits", string>} */ (
+    find("meta[name=lsq]")?.dataset
+  );
 
 /**
  * @template {keyof HTMLElementTagNameMap} Tag

@@ -1,6 +1,6 @@
 // Ways in for a file: the button, a drop, a paste, or the command line. It is sent once, as it is.
 
-import { addressWith, currentLink } from "./conversation/address.js";
+import { addressWith, credentials, currentLink } from "./conversation/address.js";
 import {
   byId,
   commands,
@@ -25,6 +25,7 @@ import {
   lastScene,
   noteReading,
   readingOf,
+  revisionOf,
   tagOf,
 } from "./keyring.js";
 import { commit, goTo, whenSettled } from "./session.js";
@@ -36,6 +37,7 @@ import { clear, say, warn } from "./status.js";
  * @property {string} tag
  * @property {string} name
  * @property {string} reading its options, as a query string
+ * @property {string} link the scene that a saved file opens with
  * @property {string} trouble HTML that asks for the user's help
  * @property {string} [waiting] why it has not been read yet
  */
@@ -43,7 +45,7 @@ import { clear, say, warn } from "./status.js";
 const picker = element("input", {
   type: "file",
   hidden: true,
-  accept: ".csv,.tsv,.txt,.dat,.xlsx,.xls,.ods,text/*",
+  accept: ".csv,.tsv,.txt,.dat,.xlsx,.xls,.ods,.lsq,text/*",
 });
 const ASK_AGAIN_MS = 700;
 let task = new AbortController(); // the sending or reading under way, which a later one cancels
@@ -140,7 +142,7 @@ const earlierScene = (tag) => (haveSameContent(tagOf(currentLink()), tag) ? curr
  */
 async function firstReading(answer, signal) {
   const receipt = await awaitTurn(answer, { key: answer.key }, signal);
-  const reading = !signal.aborted && readingOf(earlierScene(receipt.tag));
+  const reading = !signal.aborted && !receipt.link && readingOf(earlierScene(receipt.tag));
   return reading ? readWith(receipt, Object.fromEntries(new URLSearchParams(reading)), signal) : receipt;
 }
 
@@ -149,7 +151,7 @@ async function firstReading(answer, signal) {
  * @param {boolean} isNew
  */
 function receive(receipt, isNew) {
-  const { key, tag, name, reading, trouble } = receipt;
+  const { key, tag, name, reading, link, trouble } = receipt;
   clear("reading");
   if (unsettled?.receipt.key !== key) abandon();
   unsettled = trouble ? { receipt, isNew } : null;
@@ -162,11 +164,28 @@ function receive(receipt, isNew) {
   const [replaced, address] = [fileOf(currentLink()), addressWith()];
   /** @type {import("./types").Edit} */
   const edit = isNew ? fileEdit(tag, earlierScene(tag)) : ["read_again", tag];
-  hold(key, { tag, name });
+  const wasCorrected = isNew && !link && revisionOf(tagOf(earlierScene(tag)));
+  hold(key, { tag, name, ...(isNew && { saved: revisionOf(tag) }) });
   noteReading(tag, reading);
-  commit([edit], "uploaded");
-  if (isNew && replaced && (replaced.shared || !haveSameContent(replaced.tag, tag)))
+  if (link) goTo(link);
+  else commit([edit], "uploaded");
+  if (isNew && replaced && (link || replaced.shared || !haveSameContent(replaced.tag, tag)))
     offerReturn(replaced, address);
+  if (wasCorrected) whenSettled().then(ownUpToLostCorrections);
+}
+
+function ownUpToLostCorrections() {
+  if (revisionOf(tagOf(currentLink()))) return;
+  warn("file", "That scene’s table had been changed by hand, and the changes are not in this file.");
+}
+
+/** Makes the table on screen, an example's or a shared one, the tab's own. Returns its tag. */
+export async function copyTable() {
+  const answer = await order("upload/copy", credentials());
+  const { key, tag, name } = await awaitTurn(answer, { key: answer.key }, new AbortController().signal);
+  clear("reading");
+  hold(key, { tag, name, saved: revisionOf(tag) });
+  return tag;
 }
 
 /**
@@ -188,7 +207,7 @@ function abandon() {
 
 /** The panel's menus say how the table on screen was read, and not what was tried. */
 function resetOptions() {
-  for (const form of document.forms) if (form.closest("main")) form.reset();
+  for (const form of document.forms) if (form.matches(".options") && !form.closest("dialog")) form.reset();
 }
 
 /** @param {string} text which may hold half of a surrogate pair */
@@ -229,7 +248,7 @@ function transmit(content, name, signal) {
  * @param {Blob} content
  * @param {string} name
  */
-function send(content, name) {
+export function send(content, name) {
   const limit = Number(byId("upload").dataset.maxBytes);
   if (content.size > limit)
     return warn(
@@ -324,9 +343,12 @@ document.addEventListener("paste", ({ target, clipboardData }) => {
 
 Object.assign(commands, {
   "choose-file": () => picker.click(),
+  "new-table": () => attempt("A new table", true, () => order("upload/blank", {})),
   async "remove-file"() {
     const file = fileOf(currentLink());
     if (!file) return;
+    const isUnsaved = ![file.saved, ""].includes(revisionOf(tagOf(currentLink())));
+    if (isUnsaved && !confirm("What you typed has not been saved. Remove the table all the same?")) return;
     task.abort();
     try {
       // The one on screen goes last, so that Remove can be pressed again after a failure.

@@ -3,7 +3,7 @@
 
 import { storage } from "./dom.js";
 
-/** @typedef {{ key: string, tag: string, name?: string, shared?: string }} HeldFile */
+/** @typedef {{ key: string, tag: string, name?: string, shared?: string, saved?: string }} HeldFile */
 
 const MOST_FILES = 50;
 const LONGEST_TEXT = 5000; // of an edit
@@ -14,9 +14,13 @@ const parameters = (address) => new URLSearchParams(address.replace("#", "&"));
 /** @param {string} link */
 export const tagOf = (link) => parameters(link).get("file") ?? "";
 /** @param {string} tag */
-const recordOf = (tag) => tag.slice(0, 8);
+export const recordOf = (tag) => tag.slice(0, 8);
 /** @param {string} tag */
 const contentOf = (tag) => tag.slice(8, 14);
+/** @param {string} tag */
+export const revisionOf = (tag) => tag.slice(20);
+/** @param {string} tag */
+const unrevised = (tag) => tag.slice(0, 20);
 /**
  * @param {string} tag
  * @param {string} other
@@ -52,12 +56,15 @@ export function fileOf(link) {
 }
 
 /**
- * The scene's own key, and that of the file that an edit could turn to.
+ * The scene's own key, that of the file that an edit could turn to, and that of its last copy, whose
+ * corrections go over to it.
  * @param {string} link
  */
 export function keysFor(link) {
-  const keys = [fileOf(link), ...held()].flatMap((file) => file?.key ?? []);
-  return [...new Set(keys)].slice(0, 2).join(" ");
+  const [latest, ...earlier] = held();
+  const copy = earlier.find((file) => haveSameContent(file.tag, latest.tag));
+  const keys = [fileOf(link), latest, copy, ...earlier].flatMap((file) => file?.key ?? []);
+  return [...new Set(keys)].slice(0, 3).join(" ");
 }
 
 /**
@@ -102,6 +109,15 @@ export function lastScene(tag) {
   return saved[`scene:${file?.key}`] ?? "";
 }
 
+/** Whether any table holds changes that are neither in the file that it was opened from nor in a saved one. */
+export function hasUnsavedTyping() {
+  const files = held().map((file) => ({ ...file, tag: tagOf(saved[`scene:${file.key}`] ?? "") }));
+  // A file that is opened again takes its corrections along.
+  const isLatest = (/** @type {HeldFile} */ file) =>
+    file === files.find((each) => haveSameContent(each.tag, file.tag));
+  return files.some((file) => isLatest(file) && ![file.saved, ""].includes(revisionOf(file.tag)));
+}
+
 /**
  * The edit that shows a file, with the choices of an earlier scene. With no tag, it is that scene's file.
  * @param {string} tag
@@ -109,19 +125,25 @@ export function lastScene(tag) {
  * @returns {[name: string, texts: string[]]}
  */
 export function fileEdit(tag, scene) {
-  const pieces = scene.match(new RegExp(`.{1,${LONGEST_TEXT}}`, "g")) ?? [];
-  return ["data", ["upload", tag, ...pieces]];
+  return ["data", ["upload", tag, ...inPieces(scene)]];
 }
+
+/**
+ * A long text as the texts of an edit.
+ * @param {string} text
+ * @returns {string[]}
+ */
+export const inPieces = (text) => text.match(new RegExp(`.{1,${LONGEST_TEXT}}`, "gsu")) ?? [];
 
 // How a file was read travels in the address, so that a report's link can read it in the same way again.
 
 /** @param {string} link */
-export const readingOf = (link) => saved[`reading:${tagOf(link)}`] ?? "";
+export const readingOf = (link) => saved[`reading:${unrevised(tagOf(link))}`] ?? "";
 /**
  * @param {string} tag
  * @param {string | null} reading
  */
-export const noteReading = (tag, reading) => reading && save(`reading:${tag}`, reading);
+export const noteReading = (tag, reading) => reading && save(`reading:${unrevised(tag)}`, reading);
 
 /**
  * Notes the reading in an address, and returns the rest.

@@ -11,6 +11,7 @@ import { showAgain, showFrame, showReply } from "./page.js";
 import { figureOf } from "./plots/plot.js";
 import { commit, goTo, listeners, note, openAddress, requestEnded } from "./session.js";
 import { codeRequestEnded } from "./sharing.js";
+import "./table.js";
 import "./workspace.js";
 
 const firstSecret = takeSecret(); // before dcc.Location reads the address

@@ -1,6 +1,50 @@
 // Written by `python -m tests.typedefs` from lsq_ui/page/reply_types.py.
 
 /**
+ * A column of the table. `name` and `unit` are its heading, in two parts.
+ * @typedef {object} GridColumn
+ * @property {string} id
+ * @property {string} name
+ * @property {string} unit
+ * @property {string} kind
+ * @property {string} role
+ * @property {string[]} levels
+ * @property {string} formula
+ * @property {string} problem
+ */
+
+/**
+ * A row. Its cells, their faults and the old values of changed ones are by column's id.
+ * @typedef {object} GridRow
+ * @property {number} number
+ * @property {Record<string, string>} cells
+ * @property {Record<string, string>} faults
+ * @property {Record<string, string>} changed
+ * @property {boolean} isLeftOut
+ * @property {boolean} isMoved
+ */
+
+/**
+ * What the grid shows. `notes` and `reading` are HTML.
+ * @typedef {object} GridTable
+ * @property {string} title
+ * @property {boolean} isOwn
+ * @property {string} numbering
+ * @property {number} rowCount
+ * @property {GridColumn[]} columns
+ * @property {GridWindow} window
+ * @property {string} notes
+ * @property {string} reading
+ */
+
+/**
+ * Some rows of the table, from row `first` on.
+ * @typedef {object} GridWindow
+ * @property {number} first
+ * @property {GridRow[]} rows
+ */
+
+/**
  * One of the page's three areas. `tabs` and `html` are HTML.
  * @typedef {object} AreaReply
  * @property {import("./types").Figure[]} plots
@@ -25,6 +69,8 @@
  * @property {boolean} coarse
  * @property {boolean} retry
  * @property {import("./types").ReplayData} [replay]
+ * @property {GridTable} [table]
+ * @property {[string, string][]} [steps]
  * @property {string} [credit]
  * @property {Record<string, unknown[]>} [controls]
  */

@@ -29,6 +29,15 @@ const UNDONE = "The server could not show that, so the change was undone.";
 /** @type {{ reply(reply: Reply, edited: string[]): void, frame(reply: Reply): void, dropped(): void }} */
 export const listeners = { reply() {}, frame() {}, dropped() {} };
 
+/**
+ * Each is told of every reply at rest, or with null that the edits were dropped.
+ * @type {Set<(reply: Reply | null, edited: string[]) => void>}
+ */
+export const followers = new Set();
+
+/** The row at the top of the table, so that each answer brings those in sight. */
+export const tableView = { topRow: 0 };
+
 /** @type {Reply["frames"]} */
 let frames = {};
 let isOpening = true; // the address has had no answer yet
@@ -60,6 +69,7 @@ export function whenSettled() {
 const question = () => ({
   ...credentials(),
   frames,
+  top_row: tableView.topRow,
   edits: unanswered.edits(),
   number: unanswered.latestNumber(),
 });
@@ -155,6 +165,7 @@ function accept(reply, number, edited) {
   [frames, isOpening, oldestWanted] = [reply.frames, false, number];
   markStale(false);
   listeners.reply(unpack(reply), edited);
+  for (const follower of followers) follower(reply, edited);
   unanswered.tellWatchers();
 }
 
@@ -184,6 +195,7 @@ function drop(reason) {
   warn("dropped", reason);
   markStale(false);
   listeners.dropped();
+  for (const follower of followers) follower(null, []);
   unanswered.tellWatchers();
 }
 

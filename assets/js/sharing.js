@@ -2,8 +2,8 @@
 
 import { addressWith, credentials, currentLink } from "./conversation/address.js";
 import { watch } from "./conversation/unanswered.js";
-import { byId, commands, dialog, find, messageOf, postOrExplain, setProps } from "./dom.js";
-import { fileOf, hold } from "./keyring.js";
+import { byId, commands, dialog, find, messageOf, post, postOrExplain, setProps } from "./dom.js";
+import { fileOf, hold, revisionOf, tagOf } from "./keyring.js";
 import { isSettled } from "./session.js";
 import { clear, warn } from "./status.js";
 
@@ -42,6 +42,9 @@ function showShare() {
   byId("share-link").textContent = hasLink ? publicAddress() : "";
   byId("copy-link").textContent = "Copy link";
   if (!hasLink) return;
+  // Or later typing would push out the version in this link.
+  if (file && revisionOf(tagOf(currentLink())))
+    post("upload/hold", { key: file.key, tag: tagOf(currentLink()) }).catch(() => {});
   showExpiry();
   setProps("share-panel", { children: "Waiting for the server to draw the QR code." });
   askForCode();

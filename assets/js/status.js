@@ -2,7 +2,14 @@
 
 import { byId, element } from "./dom.js";
 
-/** @typedef {{ progress?: number | null, action?: string, onAction?: () => void }} Offer */
+/**
+ * @typedef {object} Offer
+ * @property {number | null} [progress]
+ * @property {string} [action]
+ * @property {() => void} [onAction]
+ * @property {string} [otherAction]
+ * @property {() => void} [onOtherAction]
+ */
 
 const ANNOUNCE_AFTER_MS = 600;
 
@@ -18,13 +25,14 @@ const showStatus = () => byId("status").replaceChildren(...messages.values());
  * @param {string} text
  * @param {Offer} offer where a `progress` of null is "unknown"
  */
-export function say(topic, text, { progress, action, onAction } = {}) {
+export function say(topic, text, { progress, action, onAction, otherAction, onOtherAction } = {}) {
   let message = messages.get(topic);
   if (message?.dataset.text !== text) {
     message = element("p", { className: progress === undefined ? "caution" : "" }, text);
     message.dataset.text = text;
     if (progress !== undefined) message.append(element("progress", { ariaLabel: "Progress" }));
     if (action) message.append(element("button", { onclick: onAction }, action));
+    if (otherAction) message.append(element("button", { onclick: onOtherAction }, otherAction));
     messages.set(topic, message);
     showStatus();
   }

@@ -9,16 +9,22 @@ from lsq_ui.pacing import Pacer, TooSlow
 from lsq_ui.page.reply_types import AreaReply, Reply
 from lsq_ui.scene.links import write_link
 from lsq_ui.scene.settings.declaring import Disturbance
-from lsq_ui.scene.settings.general import STEP_LABELS
+from lsq_ui.scene.settings.general import STEP_LABELS, WORKSPACE
 from lsq_ui.scene.tours import Tours
 from lsq_ui.study.resources import Resources
 from lsq_ui.text.markup import render
-from lsq_ui.views.actions import apply_edit, disturbance
+from lsq_ui.views.actions import TABLE_ACTIONS, apply_edit, disturbance
 from lsq_ui.views.context import Context, Refusal
 from lsq_ui.views.question import Edit, Question
 from lsq_ui.views.scene_view import view_of
 from lsq_ui.views.sidebar import control_sections
 from lsq_ui.views.step import Area
+from lsq_ui.views.table import grid_table
+
+# For a refusal of the scene that they lead to: a table is short of rows until they have been typed.
+_NEVER_TO_BLAME = ("step", "tab", *TABLE_ACTIONS)
+_OF_THE_TABLE = ("file", "left_out", "computed")
+_NOT_UNDONE = ("data", "use_copy", "retrace")
 
 
 def answer_quickly(question: Question, resources: Resources, tours: Tours, pacer: Pacer) -> Reply | None:
@@ -32,11 +38,11 @@ def answer(question: Question, resources: Resources, tours: Tours, patient: bool
     """The one function behind the Dash callback, a drag's frames and long work."""
     context, ignored = question.open(resources, patient)
     try:
-        context, problems = _edited(context, question.edits)
+        context, problems, steps = _edited(context, question.edits)
         entries = dict(question.edits)
         context.refusals = {name: Refusal(entries[name], reason) for name, reason in problems.items()}
         view, refusal = view_of(context)
-        if refusal and question.edits and question.edits[-1][0] not in ("step", "tab"):
+        if refusal and question.edits and question.edits[-1][0] not in _NEVER_TO_BLAME:
             problems.setdefault(question.edits[-1][0], refusal)
         reply: Reply = {
             "link": write_link(context.scene),
@@ -60,6 +66,10 @@ def answer(question: Question, resources: Resources, tours: Tours, patient: bool
         if not question.moving:
             reply["controls"] = control_sections(context)
             reply["credit"] = _credit(context)
+            reply["steps"] = steps
+            with suppress(InputError):
+                if context.scene.step == WORKSPACE:
+                    reply["table"] = grid_table(context, question.top_row)
         if not question.moving or view.replays_in_motion:
             reply["replay"] = view.replay()
         return reply
@@ -68,8 +78,10 @@ def answer(question: Question, resources: Resources, tours: Tours, patient: bool
             context.finder.keep_studies()
 
 
-def _edited(context: Context, edits: list[Edit]) -> tuple[Context, dict[str, str]]:
+def _edited(context: Context, edits: list[Edit]) -> tuple[Context, dict[str, str], list[tuple[str, str]]]:
+    """With why edits were refused, and the links before and after each that changed the table."""
     problems: dict[str, str] = {}
+    steps = []
     for name, texts in edits:
         checkpoint()
         try:
@@ -77,14 +89,19 @@ def _edited(context: Context, edits: list[Edit]) -> tuple[Context, dict[str, str
         except InputError as refusal:
             problems[name] = str(refusal)
             continue
-        problems.pop(name, None)
+        if name != "cell":  # a later value replaces a setting's refused one, but not another cell's
+            problems.pop(name, None)
         before, context = context.scene, context.at(scene)
+        if name not in _NOT_UNDONE and any(
+            getattr(before, each) != getattr(scene, each) for each in _OF_THE_TABLE
+        ):
+            steps.append((write_link(before), write_link(scene)))
         if disturbance(before, scene) is Disturbance.MEANING or (before.across, before.up) != (
             scene.across,
             scene.up,
         ):
             context.held = {}
-    return context, problems
+    return context, problems, steps
 
 
 def _area(area: Area, context: Context) -> AreaReply:

@@ -3,6 +3,7 @@
 from typing import Annotated, Any, NotRequired, TypedDict
 
 from lsq_ui.views.controls import Control
+from lsq_ui.views.table import GridColumn, GridRow, GridTable, GridWindow  # noqa: F401  For the typedefs.
 
 # The annotation names a type in assets/js/types.d.ts.
 PackedFigure = Annotated[dict[str, Any], "Figure"]
@@ -34,6 +35,8 @@ class Reply(TypedDict):
     coarse: bool  # patience would give a finer picture
     retry: bool  # the store of uploads is away
     replay: NotRequired[PackedReplay]
+    table: NotRequired[GridTable]  # in Fit my data, if there is one
+    steps: NotRequired[list[tuple[str, str]]]  # the links before and after each edit that Undo can take back
     credit: NotRequired[str]
     controls: NotRequired[dict[str, list[Control]]]  # by the sidebar's section
 

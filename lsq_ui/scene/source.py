@@ -7,6 +7,27 @@ import pandas as pd
 import lsq_core as lsq
 from lsq_core.common import lazy
 from lsq_core.data.categories import categories
+from lsq_ui.scene.revision import Revision
+
+Cell = tuple[int, str]  # a row, and a column's name
+
+
+@dataclass(frozen=True)
+class Doubt:
+    """A typed number such as 1,234, which the two decimal marks read differently."""
+
+    text: str
+    decimal: str  # the one that read it; blank if it was not read
+
+
+@dataclass(frozen=True)
+class Typing:
+    """How a table was made from its original, and what came of the cells that were typed."""
+
+    original: "Source"
+    revision: Revision
+    faults: dict[Cell, str]  # why a cell is a gap
+    doubt: Doubt | None
 
 
 @dataclass(frozen=True)
@@ -18,12 +39,22 @@ class Source:
     credit: str = ""
     table: lsq.Table | None = None  # for a file: how it was read
     expires: float = 0.0
-    # By row and column's name: what a cell held, as text, before the user changed it.
-    changed: dict[tuple[int, str], str] = field(default_factory=dict)
+    can_be_reread: bool = False  # the server has the file itself
+    changed: dict[Cell, str] = field(default_factory=dict)  # what each held before the user changed it
+    typing: Typing | None = None
+
+    @property
+    def original(self) -> "Source":
+        return self.typing.original if self.typing else self
 
     @lazy
     def categories(self) -> dict[str, list[str]]:
-        return categories(self.frame)
+        declared = {
+            str(name): [*map(str, kind.categories)]
+            for name, kind in self.frame.dtypes.items()
+            if isinstance(kind, pd.CategoricalDtype) and len(kind.categories)
+        }
+        return categories(self.frame.drop(columns=list(declared))) | declared
 
     @lazy
     def numeric(self) -> list[str]:

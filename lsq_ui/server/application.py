@@ -25,6 +25,7 @@ from lsq_ui.server import serving
 from lsq_ui.server.export_routes import export_routes
 from lsq_ui.server.handover import Handover
 from lsq_ui.server.routes import add_refusals, view_routes
+from lsq_ui.server.table_routes import table_routes
 from lsq_ui.server.upload_routes import upload_routes
 from lsq_ui.study.resources import Resources
 from lsq_ui.views.actions import ACTIONS
@@ -71,7 +72,8 @@ def create_app(config: Config | None = None, handover: Handover | None = None) -
         view_routes(resources, tours, pacer),
         upload_routes(resources, handover),
         export_routes(resources, pacer),
-        serving.plotly_route(),
+        table_routes(resources),
+        serving.script_routes(),
     ):
         server.register_blueprint(routes, url_prefix=config.url_prefix + (routes.url_prefix or ""))
     add_refusals(server)
@@ -92,10 +94,14 @@ def _head(prefix: str, assets: str) -> str:
             for path in sorted(serving.ASSETS.rglob(pattern))
         ]
 
-    modules = [address for address in addresses("*.js") if not address.endswith("/reply.js")]  # only types
+    # reply.js has only types, and the table's scripts wait for Fit my data.
+    modules = [
+        each for each in addresses("*.js") if not each.endswith("/reply.js") and "/js/table/" not in each
+    ]
     facts = {
         "root": prefix,
         "plotly": serving.PLOTLY_ADDRESS,
+        "grid": serving.GRID_ADDRESS,
         "plain-settings": " ".join(name for name in SETTINGS if name not in ACTIONS),
         "most-edits": MOST_EDITS,
     }

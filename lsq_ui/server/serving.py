@@ -1,6 +1,7 @@
 """How responses leave the server: compression, caching and security headers."""
 
 import hashlib
+from importlib.metadata import distribution
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +17,11 @@ _PACKAGE = Path(__file__).parent.parent
 ASSETS = _PACKAGE / "assets" if (_PACKAGE / "assets").is_dir() else _PACKAGE.parent / "assets"
 PLOTLY_ADDRESS = f"lasting/plotly-{plotly.__version__}.min.js"
 _PLOTLY_FILE = Path(plotly.__file__).parent / "package_data" / "plotly.min.js"
+# Importing it would make Dash put its scripts in every page.
+_GRID = distribution("dash-ag-grid")
+_GRID_FOLDER = f"lasting/grid-{_GRID.version}"
+_GRID_SCRIPTS = ("dash_ag_grid.min.js", "async-community.js")  # the first loads the second
+GRID_ADDRESS = f"{_GRID_FOLDER}/{_GRID_SCRIPTS[0]}"
 _YEAR_SECONDS = 365 * 24 * 3600
 
 
@@ -25,10 +31,20 @@ def assets_address() -> str:
     return f"lasting/{hashlib.sha256(contents).hexdigest()[:10]}"
 
 
-def plotly_route() -> Blueprint:
-    routes = Blueprint("plotly", __name__)
-    script = _PLOTLY_FILE.read_bytes()  # once, so that slow readers share one copy
-    routes.add_url_rule(PLOTLY_ADDRESS, "script", lambda: Response(script, mimetype="text/javascript"))
+def script_routes() -> Blueprint:
+    """For the large libraries, which the page loads when it needs them."""
+    routes = Blueprint("libraries", __name__)
+    files = {PLOTLY_ADDRESS: _PLOTLY_FILE} | {
+        f"{_GRID_FOLDER}/{name}": Path(str(_GRID.locate_file(f"dash_ag_grid/{name}")))
+        for name in _GRID_SCRIPTS
+    }
+    scripts = {address: file.read_bytes() for address, file in files.items()}  # slow readers share one copy
+
+    def script(address: str) -> Response:
+        return Response(scripts[address], mimetype="text/javascript")
+
+    for address in scripts:
+        routes.add_url_rule(address, "script", script, defaults={"address": address})
     return routes
 
 
@@ -43,7 +59,7 @@ class _ScriptCache(dict[str, bytes]):
 def _script_name(asked: Request) -> str:
     return (
         asked.path
-        if asked.endpoint == "plotly.script" or "_dash-component-suites" in str(asked.endpoint)
+        if asked.endpoint == "libraries.script" or "_dash-component-suites" in str(asked.endpoint)
         else ""
     )
 

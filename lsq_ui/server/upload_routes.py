@@ -17,18 +17,20 @@ from lsq_ui.config import MEGABYTE
 from lsq_ui.server.handover import Handover, claim
 from lsq_ui.server.http.bodies import WHOLE_BODY
 from lsq_ui.study.resources import Resources
+from lsq_ui.study.saving import BLANK_TITLE, blank_file, opening_link, saved_file
 from lsq_ui.text.markup import render
 from lsq_ui.uploads.disk_store import guarded_disk
 from lsq_ui.uploads.keys import record_of
 from lsq_ui.uploads.options import as_text
 from lsq_ui.uploads.turns import MustWait
+from lsq_ui.views.question import Question
 
 _HELD_IN_MEMORY = 2 * MEGABYTE
 
 
 class Order(BaseModel):
     key: Annotated[str, Field(max_length=100)]
-    tag: Annotated[str, Field(max_length=20)] = ""
+    tag: Annotated[str, Field(max_length=30)] = ""
     changes: dict[str, str] = {}
 
 
@@ -62,6 +64,7 @@ def upload_routes(resources: Resources, handover: Handover | None) -> Blueprint:
             "tag": receipt.tag,
             "name": receipt.name,
             "reading": as_text(receipt.options),
+            "link": receipt.link and opening_link(receipt.link, receipt.tag),
             "trouble": str(render("file.html", "trouble", receipt, CHOICES)) if receipt.problem else "",
         }
 
@@ -90,6 +93,20 @@ def upload_routes(resources: Resources, handover: Handover | None) -> Blueprint:
         with claim(handover, _order().key) as path, path.open("rb") as file:
             return add_and_read(file, path.name)
 
+    @routes.post("/blank")
+    def blank() -> dict[str, Any]:
+        request.get_json()  # a page on another site may not send that type here
+        return add_and_read(io.BytesIO(blank_file(resources.config.limits)), BLANK_TITLE)
+
+    @routes.post("/copy")
+    def copy() -> dict[str, Any]:
+        """An example's table or a shared one, as a file of the tab's own."""
+        context = Question.model_validate(request.get_json()).open(resources)[0]
+        source = context.study.opened
+        return add_and_read(
+            io.BytesIO(saved_file(context.scene, source, resources.config.limits)), source.title
+        )
+
     @routes.post("/again")
     def again() -> dict[str, Any]:
         return read(_order())
@@ -104,6 +121,12 @@ def upload_routes(resources: Resources, handover: Handover | None) -> Blueprint:
     @routes.post("/share")
     def share() -> dict[str, Any]:
         return {"shared": files.share(_order().key)}
+
+    @routes.post("/hold")
+    def hold() -> dict[str, Any]:
+        order = _order()
+        files.hold_revision(order.key, order.tag)
+        return {}
 
     @routes.post("/unshare")
     def unshare() -> dict[str, Any]:

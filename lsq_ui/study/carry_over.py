@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from lsq_ui.scene.links import read_link, write_link
+from lsq_ui.scene.renaming import forgetting, renamed
 from lsq_ui.scene.settings import FITTED, Scene, lapsing_defaults
 from lsq_ui.scene.settings.general import UPLOAD
 from lsq_ui.scene.source import Source
@@ -26,12 +27,15 @@ def carry_over(scene: Scene, before: Source | None, fresh: Scene, after: Source)
     new = _renamed(scene, before, after) if before and is_same_sheet else scene
     new = replace(new, file=fresh.file, pins=tuple(write_link(pin, FITTED) for pin in pins))
 
+    known = {*after.frame, *dict(new.computed)}
+    named = {new.by, *new.more_y, *dict(new.bars), *(before.frame if before else ())}
+    new = forgetting(new, named - known - {new.weight})
     if new.keep not in after.categories.get(new.group, []):
         new = replace(new, group="", keep="")
     if not has_axes(new, after):
         axes = {name: getattr(fresh, name) for name in ("x", "y", "x_as", "y_as", "weight", "weight_as")}
-        return replace(new, **axes | _NO_ROWS | lapsing_defaults(fresh))
-    if new.weight and new.weight not in after.numeric:
+        return replace(new, **axes | _NO_ROWS | lapsing_defaults(fresh), more_y=(), x_label="", y_label="")
+    if new.weight and new.weight not in (*after.numeric, *dict(new.computed)):
         errors = fresh if fresh.y == new.y else Scene
         new = replace(new, weight=errors.weight, weight_as=errors.weight_as)
 
@@ -44,8 +48,8 @@ def carry_over(scene: Scene, before: Source | None, fresh: Scene, after: Source)
 
 
 def has_axes(scene: Scene, source: Source) -> bool:
-    predictors = {*source.numeric, *source.categories}
-    return scene.data == UPLOAD and scene.y in source.numeric and predictors.issuperset(scene.x)
+    numeric = {*source.numeric, *dict(scene.computed)}
+    return scene.data == UPLOAD and scene.y in numeric and {*scene.x} <= {*numeric, *source.categories}
 
 
 def _sheet(source: Source) -> str | None:
@@ -57,12 +61,7 @@ def _renamed(scene: Scene, before: Source, after: Source) -> Scene:
     if before.frame.shape[1] != after.frame.shape[1]:
         return scene
     names = {old: new for old, new in zip(before.frame, after.frame, strict=True) if old not in after.frame}
-
-    def renamed(name: str) -> str:
-        return str(names.get(name, name))
-
-    singles: dict[str, Any] = {name: renamed(getattr(scene, name)) for name in ("y", "group", "weight")}
-    return replace(scene, x=tuple(map(renamed, scene.x)), **singles)
+    return renamed(scene, [*before.frame, *dict(scene.computed)], names)
 
 
 def _rows_moved(old: Scene, before: Source, new: Scene, after: Source) -> dict[str, Any]:

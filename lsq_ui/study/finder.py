@@ -8,12 +8,14 @@ from cachetools import LRUCache
 
 from lsq_core import InputError
 from lsq_ui.scene.examples import EXAMPLES
+from lsq_ui.scene.revision import Revision
 from lsq_ui.scene.settings import FITTED, Scene
 from lsq_ui.scene.settings.general import UPLOAD
 from lsq_ui.scene.source import Source
 from lsq_ui.study.resources import Resources
 from lsq_ui.study.simulated import simulation_of
 from lsq_ui.study.study import Study
+from lsq_ui.uploads.keys import record_of
 from lsq_ui.uploads.store import StoreUnavailable
 
 _STUDIES_IN_ONE_REQUEST = 6
@@ -59,6 +61,20 @@ class StudyFinder:
                 study.results.has_grown = False
                 memory.keep(key, study, apart_from=None if study.simulation else study.opened)
                 memory.recall(key[:1])  # a table is counted once, so it must outlast its studies
+
+    def owns(self, scene: Scene) -> bool:
+        """Whether the scene's file is this tab's, and not one shared with it."""
+        return self._records.get(scene.file, "") in map(record_of, self.keys.upload.split())
+
+    def revise(self, scene: Scene, source: Source, revision: Revision) -> str:
+        """Stores a revision of the scene's table, and returns its tag."""
+        if not self.owns(scene):
+            raise InputError("Only a table of your own can be changed.")
+        return self.resources.files.revise(self._records[scene.file], scene.file, source.original, revision)
+
+    def check_store(self) -> None:
+        if self.outage:
+            raise StoreUnavailable(self.outage)
 
     def latest_tag(self) -> str:
         """Of the tab's first key."""

@@ -1,16 +1,18 @@
 """An upload's life: stored under a secret key, read in one way or several, shared, removed.
 
-The parts of a record, in format 2:
+The parts of a record, in format 3:
 
     raw             the file, stored once
-    about           its name, sheets and expiry
+    about           its name, sheets and expiry; for a saved file, its title and credit too
     reading-<id>    the options of each reading, so that Back and shared links keep working
     table-<id>      the tables of the latest readings; any other is read again from `raw`
     latest          the tags of those readings
     share           the hashes of the keys that may read it
     fate            "unopened" or "removed", to say why it went before its expiry
 
-Format 1 had one reading, with its options in `about` and its table in `table`.
+`table/revisions.py` adds the user's changes. A table that is typed in is a saved file with no rows.
+Format 2 had neither. Format 1 had one reading, with its options in `about` and its table in
+`table`.
 """
 
 import io
@@ -26,6 +28,7 @@ import pyarrow as pa
 import lsq_core as lsq
 from lsq_core.data.reading import AmbiguityError, suggest_axes
 from lsq_ui.config import MEGABYTE, Config
+from lsq_ui.scene.revision import Revision
 from lsq_ui.scene.source import Source
 from lsq_ui.uploads.disk_store import DiskStore
 from lsq_ui.uploads.keys import Tag, expiry_of, new_key, record_of
@@ -33,9 +36,12 @@ from lsq_ui.uploads.options import as_text, from_stored, from_text, with_changes
 from lsq_ui.uploads.packing import pack, unpack
 from lsq_ui.uploads.redis_store import RedisStore
 from lsq_ui.uploads.store import Store, StoreFull, StoreUnavailable
+from lsq_ui.uploads.table.revised import check_size, revised
+from lsq_ui.uploads.table.revisions import Revisions
+from lsq_ui.uploads.table.saved import is_saved, read_saved
 from lsq_ui.uploads.turns import Turns, is_small
 
-FORMAT = 2
+FORMAT = 3
 _UNOPENED_SECONDS = 900
 _TABLES_KEPT = 2
 _MOST_SHARED_KEYS = 20
@@ -58,6 +64,7 @@ class Receipt:
     problem: str = ""
     question: str = ""  # the option that would settle it
     answers: dict[Any, str] = field(default_factory=dict)
+    link: str = ""  # the scene in a saved file
 
 
 def open_store(config: Config) -> Store:
@@ -69,6 +76,7 @@ def open_store(config: Config) -> Store:
 class Files:
     def __init__(self, store: Store, config: Config) -> None:
         self.store, self.config, self.turns = store, config, Turns()
+        self.revisions = Revisions(store, self._check_room)
 
     def add(self, file: IO[bytes], name: str) -> str:
         """Stores the file without holding it in memory, and returns its key. It lasts once it is read."""
@@ -161,8 +169,35 @@ class Files:
         else:
             options = self._options(record, tag)
             with self.turns.take(tag, about.get("is_small", False)):
-                table = lsq.read_table(self._part(record, "raw"), options, self.config.limits)
-        return Source(table.frame, about["name"], table=table, expires=about["expires"])
+                content, limits = self._part(record, "raw"), self.config.limits
+                table = (
+                    read_saved(content, limits)[1]
+                    if is_saved(content)
+                    else lsq.read_table(content, options, limits)
+                )
+        original = Source(
+            table.frame, about["name"], table=table, expires=about["expires"], can_be_reread=True
+        )
+        if saved := about.get("saved"):
+            account = table if saved["has_account"] else None
+            original = Source(table.frame, saved["title"], saved["credit"], account, about["expires"])
+        name = Tag.parse(tag).revision
+        return revised(original, self.revisions.get(record, name)) if name else original
+
+    def revise(self, record: str, tag: str, original: Source, revision: Revision) -> str:
+        """Stores a revision of the table with this tag, and returns its own tag."""
+        check_size(original, revision, self.config.limits)
+        name = ""
+        if revision != Revision.of(original.frame):
+            name = self.revisions.put(record, revision, original.expires - time.time())
+        if self._get(record, "fate") == "removed":  # in the meantime
+            self.store.delete_all(f"{record}:revision")
+        return str(Tag.parse(tag)._replace(revision=name))
+
+    def hold_revision(self, key: str, tag: str) -> None:
+        self.revisions.hold(
+            record_of(key), Tag.parse(tag).revision, self._about(key)["expires"] - time.time()
+        )
 
     def _read(self, key: str, about: dict[str, Any], options: lsq.ReadOptions) -> tuple[Receipt, Any]:
         """The receipt, and the packed table unless there is a problem."""
@@ -171,6 +206,8 @@ class Files:
             raise lsq.InputError("The file is empty. Choose one with a table in it.")
         tag = Tag.of(record_of(key), content, as_text(options))
         receipt = Receipt(key, str(tag), about["name"], options, about["sheets"])
+        if is_saved(content):
+            return self._read_saved(replace(receipt, options=lsq.ReadOptions()), content, about)
         try:
             table = lsq.read_table(content, options, self.config.limits)
             receipt = replace(receipt, sheets=table.sheets)
@@ -180,6 +217,13 @@ class Files:
         except lsq.InputError as refusal:
             return replace(receipt, problem=str(refusal)), None
         return receipt, pack(table)
+
+    def _read_saved(self, receipt: Receipt, content: bytes, about: dict[str, Any]) -> tuple[Receipt, Any]:
+        saved, table = read_saved(content, self.config.limits)
+        about["saved"] = {"title": saved.title, "credit": saved.credit, "has_account": bool(saved.account)}
+        record, original = record_of(receipt.key), Source(table.frame, "", expires=about["expires"])
+        tag = self.revise(record, str(Tag.of(record, content, "")), original, saved.revision)
+        return replace(receipt, tag=tag, link=saved.link or "?"), pack(table)
 
     def _keep_reading(self, receipt: Receipt, packed: Any, about: dict[str, Any]) -> None:
         record, seconds = record_of(receipt.key), about["expires"] - time.time()

@@ -2,8 +2,8 @@
 
 A *key* is the secret that opens it, and ends in its expiry. A *record* is the key's hash, under which it is
 stored, so that the store itself opens nothing. A *tag* is a scene's `file` setting, and opens nothing: it
-tells which record, which content and which way of reading it. Format 1 had no expiry in its keys, and only
-the record in its tags.
+tells which record, which content, which way of reading it and, if the user has changed the table, which
+revision. Format 1 had no expiry in its keys, and only the record in its tags.
 """
 
 import base64
@@ -13,17 +13,19 @@ from typing import NamedTuple, Self
 
 _RECORD_LENGTH = 8
 _DIGEST_LENGTH = 6
+_REVISION_LENGTH = 8
 
 
 class Tag(NamedTuple):
     record: str
     content: str
     reading: str
+    revision: str = ""
 
     @classmethod
     def parse(cls, text: str) -> Self:
-        rest = text[_RECORD_LENGTH:]
-        return cls(text[:_RECORD_LENGTH], rest[:_DIGEST_LENGTH], rest[_DIGEST_LENGTH:])
+        content, reading, revision = (_RECORD_LENGTH + place * _DIGEST_LENGTH for place in range(3))
+        return cls(text[:content], text[content:reading], text[reading:revision], text[revision:])
 
     @classmethod
     def of(cls, record: str, content: bytes, reading: str) -> Self:
@@ -56,5 +58,10 @@ def record_of(key: str) -> str:
     return hashlib.sha256(key.encode()).hexdigest()
 
 
-def _short_digest(content: bytes) -> str:
-    return base64.urlsafe_b64encode(hashlib.sha256(content).digest()).decode()[:_DIGEST_LENGTH]
+def revision_id(record: str, content: bytes) -> str:
+    """Mixing in the record keeps an address from confirming a guess at the typed values."""
+    return _short_digest(record.encode() + content, _REVISION_LENGTH)
+
+
+def _short_digest(content: bytes, length: int = _DIGEST_LENGTH) -> str:
+    return base64.urlsafe_b64encode(hashlib.sha256(content).digest()).decode()[:length]

@@ -28,8 +28,9 @@ class Question(BaseModel):
     edits: Annotated[list[Edit], Field(max_length=MOST_EDITS)] = []
     moving: bool = False
     frames: Annotated[dict[Key, Window], Field(max_length=50)] = {}
-    upload: Key = ""
+    upload: Annotated[str, Field(max_length=300)] = ""  # up to three keys
     shared: Key = ""
+    top_row: Annotated[int, Field(ge=0, lt=2**31)] = 0  # the first that the table shows
     number: Annotated[int, Field(ge=0, lt=2**53)] = 0  # the tab's own count, which the answer repeats
 
     @model_validator(mode="after")

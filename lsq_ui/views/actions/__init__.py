@@ -7,6 +7,7 @@ from lsq_core.curves import CURVES
 from lsq_ui.scene.changes import changed
 from lsq_ui.scene.settings import SETTINGS, Scene, is_simulated, parse_setting
 from lsq_ui.scene.settings.declaring import Disturbance
+from lsq_ui.views.actions import columns, table
 from lsq_ui.views.actions.data import (
     choose_data,
     choose_group,
@@ -45,7 +46,18 @@ def _new_sample(context: Context, texts: list[str]) -> Scene:
     return changed(context.scene, seed=parse_setting("seed", [str(int(context.scene.seed) + 1)]))
 
 
+TABLE_ACTIONS: dict[str, Action] = {
+    "cell": table.type_cell,
+    "paste": table.paste,
+    "decimal": table.choose_decimal,
+    "table_row": table.toggle_row,
+    "use_copy": table.use_copy,
+    "retrace": table.retrace,
+    "column": columns.set_column,
+    "remove_column": columns.remove_column,
+}
 ACTIONS: dict[str, Action] = {
+    **TABLE_ACTIONS,
     "data": choose_data,
     "read_again": read_again,
     "model": _choose_model,

@@ -12,6 +12,8 @@ from lsq_ui.scene.settings import OPENING, Scene, parse_setting
 from lsq_ui.scene.settings.general import AT_FILE_PANEL, UPLOAD
 from lsq_ui.scene.source import Source
 from lsq_ui.study.carry_over import carry_over, has_axes
+from lsq_ui.uploads.table.changes import carried
+from lsq_ui.views.actions.table import revise
 from lsq_ui.views.context import Context
 
 
@@ -37,14 +39,18 @@ def _with_file(context: Context, tag: str) -> Scene:
     fresh, source = _first_look(context, tag)
     if context.scene.data != UPLOAD:
         return fresh
-    return carry_over(context.scene, _table_of(context), fresh, source)
+    before = _table_of(context)
+    if before and before.typing and source.can_be_reread:
+        fresh = revise(context.at(fresh), carried(before, source))
+        source = context.at(fresh).study.opened
+    return carry_over(context.scene, before, fresh, source)
 
 
 def _first_look(context: Context, tag: str) -> tuple[Scene, Source]:
     """The scene that a file opens with, and its table."""
     file = str(parse_setting("file", [tag or context.finder.latest_tag()]))
     scene = replace(OPENING[UPLOAD], file=file, **AT_FILE_PANEL)
-    source = context.at(scene).study.source
+    source = context.at(scene).study.opened
     x, y, errors = suggest_axes(source.frame)
     time_unit = SUITED if any(kind.kind == "M" for kind in source.frame.dtypes) else scene.time_unit
     return replace(scene, x=(x,), y=y, time_unit=time_unit, **_error_bars(errors)), source
@@ -68,7 +74,7 @@ def choose_y(context: Context, texts: list[str]) -> Scene:
 
 def _table_of(context: Context) -> Source | None:
     try:
-        return context.study.source
+        return context.study.opened
     except InputError:
         return None
 
