@@ -121,3 +121,21 @@ def test_the_likelihood_of_the_grid_lesson():
     assert log_likelihood(lsq.fit(problem)) == pytest.approx(known["log_likelihood"])
     intervals = lsq.profile_intervals(problem, cut="likelihood").to_numpy()
     assert intervals == pytest.approx(np.array(known["likelihood_ratio95"]))
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_each_row_finds_the_nearest_flank_of_a_steep_wave(seed):
+    random, wave, truth = np.random.default_rng(seed), lsq.CURVES["sine"], [9, 4, -1.6, 3]
+    true_x = np.linspace(0, 10, 60)
+    x, y = true_x + random.normal(0, 0.1, 60), wave.evaluate(truth, [true_x]) + random.normal(0, 0.05, 60)
+    fit = lsq.fit(lsq.Problem(pd.DataFrame({"x": x, "y": y}), model=wave, errors=0.05, x_errors=0.1))
+    shifts = np.linspace(-5, 5, 20_001)
+    gaps = (y[:, None] - fit.predict((x[:, None] + 0.1 * shifts).ravel()).reshape(60, -1)) / 0.05
+    assert fit.ssq == pytest.approx((gaps**2 + shifts**2).min(axis=1).sum(), rel=1e-3)
+
+
+def test_a_profile_ends_at_a_bound_that_it_meets():
+    problem = lsq.Problem(lsq.simulate(), bounds={"slope": (9, None)})
+    assert lsq.profile_intervals(problem).loc["slope"].tolist() == pytest.approx([9, 10.4748795])
+    resting = lsq.profile_intervals(lsq.Problem(lsq.simulate(), bounds={"slope": (10, None)}))
+    assert resting.loc["slope"].isna().all()
