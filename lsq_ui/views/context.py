@@ -53,9 +53,12 @@ class Context:
 
     @lazy
     def order(self) -> list[int]:
-        """The parameters, with the pair on the surface first."""
-        names = self.study.squares_problem.names
-        chosen = [names.index(name) for name in (self.scene.across, self.scene.up) if name in names]
+        """The parameters, with the pair on the surface first. With groups, the first group's come next."""
+        problem, wanted = self.study.squares_problem, [self.scene.across, self.scene.up]
+        if groups := problem.groups:
+            wanted += [groups.name_of(name, groups.levels[0]) for name in problem.model_names]
+        names = problem.names
+        chosen = [names.index(name) for name in wanted if name in names]
         return list(dict.fromkeys([*chosen, *range(len(names))]))
 
     @property

@@ -6,6 +6,7 @@ import re
 import pytest
 
 from lsq_core import InputError
+from lsq_ui.scene.tours import Tours
 from lsq_ui.views.workspace.entries import several_with_points
 
 CALIBRATION = "conc (mg/L),A\n0,0.009\n2,0.158\n4,0.301\n6,0.472\n8,0.577\n10,0.739\n12,0.902\n"
@@ -201,3 +202,12 @@ def test_numbers_are_read_with_either_mark(typed, numbers):
 def test_numbers_that_read_two_ways_are_refused(typed):
     with pytest.raises(InputError):
         several_with_points(typed)
+
+
+@pytest.mark.parametrize("name", ["pendulum", "puromycin"])
+def test_a_tour_quotes_the_numbers_on_screen(tab, name):
+    tours = Tours(None)
+    for number, stop in enumerate(tours.all[name].stops, start=1):
+        result = tab.open(tours.link(name, number)).reply["areas"]["side"]["html"]
+        quoted = re.findall(r"[\d.]+ ± [\d.]*\d|\d+\.\d+|\d\d+", stop.answer)
+        assert quoted and all(text in result for text in quoted) and not tab.reply["ignored"]

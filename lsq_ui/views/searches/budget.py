@@ -14,12 +14,21 @@ _BACKDROP_EVALUATIONS = 1e8
 # Points a side.
 _FEWEST_POINTS = 4
 _CURVE_POINTS = 400
+_LABORIOUS_POINTS = 40
 
 
 def cost(context: Context, points: int, over: Sequence[int], others: str) -> int:
     """The model evaluations in a grid of `points` a side over these parameters."""
     problem = context.study.problem
     return problem.solver.evaluations(points ** len(over), others == "refit" and len(over) < problem.p)
+
+
+def usual_points(context: Context, points: int) -> int:
+    """Fewer where each cell is a search of its own: over every group's curve, or for each row's nearest x."""
+    problem = context.study.problem
+    seeks_nearest = problem.uncertainty.x_errors is not None and not problem.bound.is_straight
+    is_laborious = seeks_nearest or (problem.groups and not problem.solver.is_exact)
+    return min(points, _LABORIOUS_POINTS) if is_laborious and problem.p > 1 else points
 
 
 def affordable(context: Context, points: int, over: Sequence[int], others: str, budget: float) -> int:
@@ -53,5 +62,5 @@ def backdrop(context: Context, window: Sequence[Range], others: str | None = Non
     """A surface to draw other things on, where the resolution is no one's choice."""
     others = others or context.scene.others
     wanted = _CURVE_POINTS if len(context.pair) == 1 else context.study.presentation.backdrop_points
-    points = affordable(context, wanted, context.pair, others, _BACKDROP_EVALUATIONS)
+    points = affordable(context, usual_points(context, wanted), context.pair, others, _BACKDROP_EVALUATIONS)
     return timely_grid(context, window, points, context.pair, others)

@@ -11,7 +11,7 @@ from lsq_core.search.grid import MAX_CELLS
 from lsq_core.solvers.solver import MAX_EVALUATIONS
 from lsq_ui.scene.settings import Scene, lapsing_defaults
 from lsq_ui.views.context import Context
-from lsq_ui.views.searches.budget import affordable, cost, timely_grid
+from lsq_ui.views.searches.budget import affordable, cost, timely_grid, usual_points
 
 USUAL_POINTS = {1: 200, 2: 200, 3: 50, 4: 20}
 _USUAL_EVALUATIONS = 3e8
@@ -35,7 +35,8 @@ def varied(context: Context) -> list[int]:
 def points(context: Context) -> int:
     """Points a side: as set, or the usual number if there is time for it."""
     over = varied(context)
-    usual = affordable(context, USUAL_POINTS[len(over)], over, context.scene.others, _USUAL_EVALUATIONS)
+    wanted = usual_points(context, USUAL_POINTS[len(over)])
+    usual = affordable(context, wanted, over, context.scene.others, _USUAL_EVALUATIONS)
     return context.scene.points or usual
 
 

@@ -23,6 +23,7 @@ from lsq_ui.views.figures.profiles import MOST_PROFILES, cloud_profiles, profile
 from lsq_ui.views.figures.scatter import Scatter
 from lsq_ui.views.figures.surface import Surface
 from lsq_ui.views.readings import fit_readings, reading
+from lsq_ui.views.searches.budget import usual_points
 from lsq_ui.views.searches.grid import (
     USUAL_POINTS,
     flat,
@@ -128,7 +129,7 @@ def controls(context: Context) -> list[Control]:
     if problem.p > 2:
         spans = {}
         for span in range(2, min(problem.p, MAX_AXES) + 1):
-            cells = (side if span == len(over) else USUAL_POINTS[span]) ** span
+            cells = (side if span == len(over) else usual_points(context, USUAL_POINTS[span])) ** span
             spans[str(span)] = f"{span}: {cells:,} cells"
         made.append(menu(scene, "span", spans, str(len(over))))
     row = [

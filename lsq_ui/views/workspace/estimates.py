@@ -1,7 +1,7 @@
 """A fit's parameters as text: those of all the data, and a table of each group's own."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import lsq_core as lsq
 from lsq_core.inference.answers.estimate import Estimate
@@ -22,6 +22,7 @@ class Value:
     latex: str
     latex_name: str
     note: str = ""  # such as why it has no ±
+    alias: str = ""  # what the equation calls a coefficient that is named after its term
 
     @property
     def without_unit(self) -> str:
@@ -79,11 +80,15 @@ def value_of(estimate: Estimate, all_digits: bool, name: str = "") -> Value:
 
 
 def estimates_of(fit: lsq.Fit, all_digits: bool) -> Estimates:
-    values = {name: value_of(estimate, all_digits) for name, estimate in fit.estimates.items()}
-    if (groups := fit.problem.groups) is None:
-        return Estimates(list(values.values()))
-    names = fit.problem.model_names
-    separate = [name for name in names if name not in values]
-    by_group = {level: [values[f"{name}[{level}]"] for name in separate] for level in groups.levels}
-    common = [values[name] for name in names if name in values]
-    return Estimates(common, groups.name, separate, by_group if separate else {})
+    names, groups = fit.problem.model_names, fit.problem.groups
+    aliases = {name: label for name, label in zip(names, fit.equation.labels, strict=True) if label != name}
+
+    def value(name: str, level: str = "") -> Value:
+        estimate = fit.estimates[groups.name_of(name, level) if groups else name]
+        return replace(value_of(estimate, all_digits), alias=aliases.get(name, ""))
+
+    if groups is None:
+        return Estimates([*map(value, names)])
+    separate = [name for name in names if name not in groups.shared]
+    by_group = {level: [value(name, level) for name in separate] for level in groups.levels}
+    return Estimates([*map(value, groups.shared)], groups.name, separate, by_group if separate else {})

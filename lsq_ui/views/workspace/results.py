@@ -74,7 +74,7 @@ def _cautions(study: Study) -> list[str]:
 
 def _account_of_rows(study: Study) -> str:
     parts = [f"{count(study.fit.n, 'point')} fitted"]
-    parts += [f"{amount:,} not ({reason})" for reason, amount in study.dropped.items()]
+    parts += [f"{amount:,} dropped ({reason})" for reason, amount in study.dropped.items()]
     if changed := len(study.source.changed):
         parts.append(f"{count(changed, 'cell')} changed by hand")
     if moved := int(study.edited.sum()):

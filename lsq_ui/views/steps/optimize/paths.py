@@ -95,7 +95,7 @@ def replay_of(run: lsq.Run, surface: Surface, best: lsq.Fit) -> dict[str, Any]:
     arrays = {"iterations": drawn, "x": x, "y": y, "ssq": heights, "gaps": _gaps(run, best)[drawn]}
     replay: dict[str, Any] = {name: pack(values) for name, values in arrays.items()}
     replay |= {"method": run.method, "label": METHODS[run.method].label, "look": LOOKS[run.method]}
-    replay["working"] = pack(run.problem.bound.working(path))
+    replay["working"] = pack(run.problem.bound.working(run.problem.parameters.for_model(path)))
     if run.shapes:
         corners = np.array([run.shapes[iteration] for iteration in drawn])
         x, y = surface.place(corners.reshape(-1, run.problem.p))
