@@ -58,4 +58,9 @@ _BY_SOLVER = {
 
 
 def presentation_of(problem: Problem) -> Presentation:
-    return _BY_SOLVER[problem.solver.kind]
+    usual = _BY_SOLVER[problem.solver.kind]
+    if problem.parameters.bounds.exist:
+        return replace(
+            usual, errors_note="These standard errors are approximate near a bound.", hand_methods=()
+        )
+    return usual

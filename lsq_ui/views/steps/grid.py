@@ -72,6 +72,8 @@ def _notice(context: Context, grid: lsq.Grid, standing: str) -> str:
     text = f"The best of {count(grid.rise.size, 'cell')} is "
     gap = 0 if standing == "exact" else max(grid.ssq - study.fit.ssq, 0)
     text += f"{number(gap, 2)} above the fit’s {problem.height_name}." if gap else "as low as the fit."
+    if problem.parameters.bounds.exist:
+        return f"{text} Any cell beyond a bound is left blank."
     if gap > study.fit.ssq > 0 and problem.p > 2 and study.can_centre and not study.selection.centre:
         return f"{text} The valley is thinner than the cells; centring x often widens it."
     if grid.bowl and len(grid.over) == 2 and problem.bound.is_line:

@@ -108,7 +108,9 @@ def show(context: Context) -> View:
         Area([residual_plot(context)]),
         readings,
         notice,
-        "Open Compare: which methods agree, and to how many digits?",
+        "Open Compare: which methods agree, and to how many digits?"
+        if "compare" in tabs
+        else "Remove the bounds, and see whether the fit moves.",
         tall=True,
     )
 

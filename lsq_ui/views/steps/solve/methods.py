@@ -38,11 +38,9 @@ def normal_equations(study: Study) -> textbook.NormalEquations:
 
 
 def hand_methods(study: Study) -> list[str]:
-    """The formula is for a line alone. None knows of bounds, and the matrix is that of one free design."""
+    """The formula is for a line alone. The matrix is that of one free design."""
     problem, methods = study.problem, study.presentation.hand_methods
-    if problem.parameters.bounds.exist or (
-        problem.solver.is_exact and problem.bound.plain is not problem.bound
-    ):
+    if problem.solver.is_exact and problem.bound.plain is not problem.bound:
         return []
     return [method for method in methods if method != "formula" or study.problem.bound.is_line]
 
