@@ -16,6 +16,7 @@ from lsq_core.models.formula.evaluation import fill_slopes, node_values
 from lsq_core.models.groups import Groups
 
 _BLOCK_VALUES = 32_768
+MAX_TABLE = 20_000_000  # rows × parameters, for work that cannot go group by group
 
 
 class GroupedModel(BoundModel):
@@ -55,6 +56,13 @@ class GroupedModel(BoundModel):
             raise InputError("Each group has its own curve, so x needs a group. `problem.inputs` adds it.")
         return x[:-1], np.asarray(x[-1], dtype=int)
 
+    def check_table(self, rows: int, parameters: int) -> None:
+        if self.groups and rows * parameters > MAX_TABLE:
+            raise InputError(
+                f"With groups, this allows {MAX_TABLE:,} rows × parameters, not {rows:,} × {parameters}. "
+                "A least-squares fit itself has no such limit. Use fewer rows or groups."
+            )
+
     def predict(self, values: Array, x: Sequence[Array]) -> Array:
         return self._by_row(values, *self.split(x), ())[0]
 
@@ -62,6 +70,7 @@ class GroupedModel(BoundModel):
         x, codes = self.split(x)
         if self._is_compact:
             return self._by_row(values, x, codes, by)
+        self.check_table(len(codes), len(by))
         wanted, which = np.unique(self.in_model[list(by)], return_inverse=True)
         predicted, slopes = self._by_row(values, x, codes, wanted.tolist())
         is_own = self.places[:, self.in_model[list(by)]] == by

@@ -67,7 +67,7 @@ class Parameters:
         self.names = tuple(model_names[k] for k in self.places)
         self.positions = np.full(len(model_names), -1)  # of the model's among these; −1 if fixed
         self.positions[self.places] = np.arange(len(self.places))
-        self._template = np.array([self.fixed.get(name, 0.0) for name in model_names])
+        self.held = np.array([self.fixed.get(name, np.nan) for name in model_names])  # NaN if free
         self.model_bounds = Bounds(
             *np.array([self.ranges.get(name, (-np.inf, np.inf)) for name in model_names]).T
         )
@@ -91,7 +91,7 @@ class Parameters:
         """All the model's parameters, from values of shape (p,) or (sets, p)."""
         if not self.fixed:
             return values
-        everything = np.tile(self._template, (*values.shape[:-1], 1))
+        everything = np.tile(self.held, (*values.shape[:-1], 1))
         everything[..., self.places] = values
         return everything
 

@@ -7,6 +7,7 @@ from itertools import islice
 import numpy as np
 
 from lsq_core.common import Array, blocks
+from lsq_core.errors import InputError
 from lsq_core.problem import Problem
 from lsq_core.solvers.curves.gauss_newton import gauss_newton
 from lsq_core.solvers.curves.refusals import checked_tangent
@@ -38,6 +39,8 @@ class NormalEquations:
 
 def by_moments(problem: Problem) -> Moments:
     """A line's slope as cov(x, y) / var(x), and its intercept from the means."""
+    if not problem.bound.is_line or problem.parameters.bounds.exist:
+        raise InputError("This formula is for one straight line, with nothing fixed or bounded.")
     began = time.perf_counter()
     x, y, centred = problem.x[0], problem.y, not problem.bound.is_through_zero
     mean_x, mean_y = (float(np.average(v, weights=problem.weights)) if centred else 0.0 for v in (x, y))
@@ -51,6 +54,8 @@ def by_moments(problem: Problem) -> Moments:
 
 def by_normal_equations(problem: Problem) -> NormalEquations:
     """(XᵀX)⁻¹Xᵀy, taken literally."""
+    if problem.bound is not problem.bound.plain or problem.parameters.bounds.exist:
+        raise InputError("These normal equations are for a model with no groups, fixed values or bounds.")
     began, anywhere = time.perf_counter(), np.zeros(problem.p)
     gram, moment = np.zeros((problem.p, problem.p)), np.zeros(problem.p)
     with np.errstate(all="ignore"):
@@ -73,6 +78,8 @@ def by_normal_equations(problem: Problem) -> NormalEquations:
 @np.errstate(all="ignore")
 def gauss_newton_steps(problem: Problem, start: Array) -> tuple[Array, Array]:
     """The iterates and their SSQs, the start first, for as long as the SSQ can be seen to fall."""
+    if problem.parameters.bounds.exist:
+        raise InputError("Gauss–Newton's steps do not keep to bounds. Remove the bounds to see them.")
     path = [checked_tangent(problem, start)]
     for point in islice(gauss_newton(problem, path[0], _MOST_HALVINGS), _MOST_STEPS):
         if not point.ssq < path[-1].ssq - path[-1].blur:

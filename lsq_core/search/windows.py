@@ -58,7 +58,10 @@ def _spread(best: Minimum, errors: float) -> Array:
     if ssq <= _NO_SCATTER * problem.y_squares:
         return np.where(sizes > _NO_SIZE * best.unit_errors * problem.y_squares**0.5, sizes / 4, 1)
     noise = 1.0 if problem.errors_known and problem.loss.supports_inference else math.sqrt(ssq / best.df)
-    return errors * noise * best.unit_errors
+    # One on a bound has no error.
+    return np.where(
+        best.unit_errors > 0, errors * noise * best.unit_errors, np.where(sizes > 0, sizes / 4, 1)
+    )
 
 
 def first_window(best: Minimum, over: Sequence[int], points: int = 200) -> list[Range]:

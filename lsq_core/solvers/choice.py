@@ -1,6 +1,7 @@
 """The one place that asks what kind of model, parameters and loss a surface has."""
 
 from lsq_core.models.linear.bound import LinearModel
+from lsq_core.solvers.condensed import descends_condensed
 from lsq_core.solvers.curves.solver import CurveSolver, SquaresCurveSolver
 from lsq_core.solvers.delegating.bounded import BoundedSolver
 from lsq_core.solvers.delegating.separate import SeparateSolver
@@ -24,6 +25,6 @@ def _joint_solver(surface: Surface) -> Solver:
     if isinstance(surface.bound, LinearModel) and surface.is_of_differences and surface.p:
         if loss.sums_squares:
             return BowlSolver(surface)
-        if loss.has_exact_steps:
+        if loss.has_exact_steps and not descends_condensed(surface):
             return LinearSolver(surface)
     return descents

@@ -8,6 +8,15 @@ from lsq_core.common import Array
 from lsq_core.models.linear.factorization import upper_triangle
 from lsq_core.solvers.surface import Surface
 
+_LARGE_TABLE = 1_000_000  # rows × parameters
+
+
+def descends_condensed(surface: Surface) -> bool:
+    """Squares lose nothing by it. A robust loss gives up its exact steps, which need every row's slopes."""
+    if surface.groups is None:
+        return False
+    return surface.loss.sums_squares or (surface.loss.has_curvature and surface.n * surface.p > _LARGE_TABLE)
+
 
 def condensed(surface: Surface, values: Array, by: Sequence[int] | None = None) -> tuple[Array, Array]:
     """As `Surface.linearize`, but the squares of these residuals sum to the height under any loss.

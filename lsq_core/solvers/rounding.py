@@ -26,7 +26,9 @@ def without_rounding(
     curve = _ROUNDINGS * surface.weigh(surface.predict(values))
     size = float(np.linalg.norm(curve))
     if could_be_rounding(values, covariance_factor, size).any():
-        lengths = np.linalg.norm(surface.weigh(surface.derivatives(values)), axis=1)
+        lengths = np.sqrt(
+            sum(np.square(part.weigh(part.derivatives(values))).sum(axis=1) for part in surface.in_blocks())
+        )
         zeroed = zero_if_rounding(values, covariance_factor, lengths, size)
         zeroed_height = float(surface.loss.total(surface.residuals(zeroed)))
         if np.isfinite(zeroed_height) and not is_lower(height, zeroed_height, surface):

@@ -66,6 +66,11 @@ class Solver(ABC):
         """The solver that does the work. One for groups or bounds passes it on."""
         return type(self)
 
+    @property
+    def searcher(self) -> "Solver | None":
+        """The solver that searches for `starts` when a fit is given none."""
+        return None
+
     def automatic_start(self) -> Array:
         return np.zeros(self.surface.p)
 

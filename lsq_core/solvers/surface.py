@@ -1,14 +1,14 @@
 """Data, a model, parameters and a loss: the parts that define one surface."""
 
 import copy
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Self
 
 import numpy as np
 
 from lsq_core.checkpoints import checkpoint
-from lsq_core.common import EPSILON, Array, lazy
+from lsq_core.common import EPSILON, Array, blocks, lazy
 from lsq_core.data.columns import Column
 from lsq_core.data.uncertainty import Uncertainty
 from lsq_core.errors import InputError
@@ -20,6 +20,7 @@ from lsq_core.models.parameters import Parameters
 from lsq_core.solvers.orthogonal import Nearest, nearest_on_curve, nearest_on_line
 
 PERFECT = (4 * EPSILON) ** 2  # a sum of squares this small beside y's own is only rounding
+_BLOCK_ROWS = 8192
 
 
 class Surface:
@@ -86,6 +87,10 @@ class Surface:
         x = tuple(column[rows] for column in self.x)
         groups = self.groups and self.groups.take(rows)
         return self._with(x=x, y=self.y[rows], uncertainty=self.uncertainty.take(rows), groups=groups)
+
+    def in_blocks(self) -> Iterator[Self]:
+        """Its rows, few enough at a time that a table of their slopes is small."""
+        return iter([self]) if self.n <= _BLOCK_ROWS else map(self.with_rows, blocks(self.n, _BLOCK_ROWS))
 
     def of_group(self, code: int) -> Self:
         """One group's rows alone, under the model's own names."""

@@ -59,6 +59,7 @@ class TiedDesign(GroupedModel, LinearModel):
         return super().term_size(values[self.parameters.places])
 
     def whitened(self, x: Sequence[Array]) -> Array:
+        self.check_table(len(x[0]), len(self.parameters))
         return self._blend(self.factorization.working_covariance_factor.T, *self.split(x))
 
     def _by_row(

@@ -125,6 +125,10 @@ def optimize(
         'Reached the minimum.'
     """
     key = _method_key(method)
+    if problem.parameters.bounds.exist:
+        raise InputError(
+            "These optimizers do not keep to bounds. Remove the bounds, or use the fit, which does."
+        )
     if not METHODS[key].suits(problem):
         raise InputError(f"{METHODS[key].label} needs {METHODS[key].needs}. Choose another optimizer.")
     values = problem.solver.start_values(start)

@@ -11,13 +11,12 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.linalg.lapack import dtrtrs
 
-from lsq_core.common import EPSILON, Array, blocks
+from lsq_core.common import EPSILON, Array
 from lsq_core.models.linear.factorization import upper_triangle
 from lsq_core.models.losses import Squares
 from lsq_core.solvers.condensed import condensed
 from lsq_core.solvers.surface import Surface
 
-_BLOCK_ROWS = 8192
 _STATIONARY = 1e-10  # the share of the SSQ that a step from a minimum may still promise
 _STILL = 1e-12  # a step of this share of every parameter is none
 
@@ -65,8 +64,7 @@ def tangent_at(surface: Surface, values: Array) -> Tangent:
 def _linearized_parts(surface: Surface, values: Array) -> Iterable[tuple[Array, Array]]:
     if surface.groups:
         return [condensed(surface if surface.loss.sums_squares else surface.with_loss(Squares()), values)]
-    parts = [surface] if surface.n <= _BLOCK_ROWS else map(surface.with_rows, blocks(surface.n, _BLOCK_ROWS))
-    return (part.linearize(values) for part in parts)
+    return (part.linearize(values) for part in surface.in_blocks())
 
 
 def gauss_newton(surface: Surface, here: Tangent, halvings: int) -> Iterator[Tangent]:

@@ -67,8 +67,8 @@ def _is_needle(surface: Surface, minimum: Solution) -> bool:
     is_loose = scatter * np.linalg.norm(factor, axis=1) > _LOOSE * np.abs(values)
     if not is_loose[surface.parameters.other_than(surface.linear_parameters)].any():
         return False
-    leverage = np.square(factor.T @ surface.linearize(values)[1]).sum(axis=0)
-    return bool(leverage.max() > _LEVER)
+    leverages = (np.square(factor.T @ part.linearize(values)[1]).sum(axis=0) for part in surface.in_blocks())
+    return any(leverage.max() > _LEVER for leverage in leverages)
 
 
 def _has_outliers(surface: Surface, minimum: Solution) -> bool:

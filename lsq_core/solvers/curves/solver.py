@@ -14,7 +14,7 @@ from lsq_core.errors import InputError
 from lsq_core.models.losses import Squares
 from lsq_core.models.losses.normal_equations import squares_step
 from lsq_core.models.parameters import Start
-from lsq_core.solvers.condensed import condensed
+from lsq_core.solvers.condensed import condensed, descends_condensed
 from lsq_core.solvers.curves.gauss_newton import Tangent, gauss_newton, tangent_at
 from lsq_core.solvers.curves.lowest import lowest_minimum, typical_misfit
 from lsq_core.solvers.curves.refusals import checked_tangent, covariance_factor, not_converged
@@ -39,22 +39,25 @@ def _descend(
     surface: Surface, values: Array, free: list[int], effort: tuple[float, int], linear: Sequence[int] = ()
 ) -> Descent:
     """From each row of `values`, moving only the `free` parameters, which are all that it returns."""
-    is_condensed = surface.groups is not None and surface.loss.sums_squares
+    is_condensed = descends_condensed(surface)
 
     def linearize(free_values: Array, running: np.ndarray) -> tuple[Array, Array]:
         moved = values[running]
         moved[:, free] = free_values
         return condensed(surface, moved, free) if is_condensed else surface.linearize(moved, free)
 
-    return descend(
-        linearize, values[:, free], surface.loss, *effort, linear, surface.parameters.bounds.take(free)
-    )
+    loss = Squares() if is_condensed else surface.loss
+    return descend(linearize, values[:, free], loss, *effort, linear, surface.parameters.bounds.take(free))
 
 
 class CurveSolver(Solver):
     @lazy
     def starts(self) -> Starts:
         return find_starts(self.surface)
+
+    @property
+    def searcher(self) -> Solver | None:
+        return self if self.surface.p else None
 
     def automatic_start(self) -> Array:
         return self.surface.plainest(self.starts.values[0])

@@ -32,6 +32,10 @@ class BoundedSolver(Solver):
     def kind(self) -> type[Solver]:
         return self.descents.kind
 
+    @property
+    def searcher(self) -> Solver | None:
+        return self.unbounded.searcher
+
     @lazy
     def unbounded(self) -> Solver:
         return self._holding(np.zeros(self.surface.p, dtype=bool), np.zeros(self.surface.p))

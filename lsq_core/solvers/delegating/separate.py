@@ -1,6 +1,7 @@
 """Groups that share no free parameter are so many fits of their own."""
 
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 
 import numpy as np
 import pandas as pd
@@ -9,6 +10,7 @@ from lsq_core.common import Array, lazy
 from lsq_core.errors import InputError
 from lsq_core.models.parameters import Start
 from lsq_core.solvers.solver import Resampler, Solution, Solver
+from lsq_core.solvers.starts import find_starts_of_each
 from lsq_core.solvers.surface import Surface
 
 
@@ -30,6 +32,16 @@ class SeparateSolver(Solver):
     def solvers(self) -> list[Solver]:
         return self._for_each(lambda code: self.choose(self.surface.of_group(code)))
 
+    def _search_together(self) -> None:
+        """Spares each group the search that it would make alone."""
+        searchers = [
+            each for solver in self.solvers if (each := solver.searcher) and "starts" not in vars(each)
+        ]
+        with suppress(InputError):  # the group that is at fault will say so itself
+            found = find_starts_of_each([each.surface for each in searchers]) if searchers else []
+            for searcher, starts in zip(searchers, found, strict=True):
+                vars(searcher)["starts"] = starts
+
     def _for_each(self, work: Callable[[int], object]) -> list:
         results = []
         for code in range(len(self.groups)):
@@ -40,6 +52,7 @@ class SeparateSolver(Solver):
         return results
 
     def automatic_start(self) -> Array:
+        self._search_together()
         values = np.empty(self.surface.p)
         for solver, own in zip(self.solvers, self.positions, strict=True):
             if len(own):
@@ -50,6 +63,8 @@ class SeparateSolver(Solver):
         return self._minimize(start)
 
     def _minimize(self, start: Start) -> Solution:
+        if start is None:
+            self._search_together()
         solvers, starts, p = self.solvers, self._starts(start), self.surface.p
         solutions = self._for_each(lambda code: solvers[code].minimize(starts[code]))
         values, factor = np.empty(p), np.zeros((p, p))

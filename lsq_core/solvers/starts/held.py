@@ -1,8 +1,10 @@
 """A search with some of a formula's parameters held: to it they are numbers."""
 
 import copy
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 
@@ -12,22 +14,43 @@ from lsq_core.models.formula.tree import Node, Tree
 from lsq_core.models.losses import Loss
 from lsq_core.models.parameters import Bounds
 from lsq_core.solvers.starts.rows import Rows
-from lsq_core.solvers.starts.search import search_basins
+from lsq_core.solvers.starts.search import search_each
 
 
-def search_holding(formula: Formula, held: Array, bounds: Bounds, rows: Rows, loss: Loss) -> Array:
-    """Starts for all the formula's parameters, the lowest first. `held` is NaN for those that are free."""
+class Quest(NamedTuple):
+    rows: Rows
+    held: Array  # by the formula's parameters; NaN for those that are free
+    bounds: Bounds
+
+
+def search_holding(formula: Formula, quests: Sequence[Quest], loss: Loss) -> list[Array]:
+    """For each quest, starts for all the formula's parameters, the lowest first. Like quests go together."""
+    alike: dict[bytes, list[int]] = {}
+    for place, quest in enumerate(quests):
+        alike.setdefault(np.array([quest.held, *quest.bounds]).tobytes(), []).append(place)
+    starts: dict[int, Array] = {}
+    for places in alike.values():
+        _, held, bounds = quests[places[0]]
+        found = _search_alike(formula, held, bounds, [quests[place].rows for place in places], loss)
+        starts.update(zip(places, found, strict=True))
+    return [starts[place] for place in range(len(quests))]
+
+
+def _search_alike(
+    formula: Formula, held: Array, bounds: Bounds, groups: list[Rows], loss: Loss
+) -> list[Array]:
     is_free = np.isnan(held)
     if not is_free.any():
-        return held[None]
+        return [held[None]] * len(groups)
     if not is_free.all():
-        numbers = tuple((k, float(held[k])) for k in np.flatnonzero(~is_free).tolist())
         formula = copy.copy(formula)
+        numbers = tuple((k, float(held[k])) for k in np.flatnonzero(~is_free).tolist())
         formula.tree = _with_numbers(formula.tree, numbers)
-    found = search_basins(formula, rows, loss, bounds.take(is_free)).values
-    values = np.tile(held, (len(found), 1))
-    values[:, is_free] = found
-    return values
+    starts = []
+    for found in search_each(formula, groups, loss, bounds.take(is_free)):
+        starts.append(np.tile(held, (len(found.values), 1)))
+        starts[-1][:, is_free] = found.values
+    return starts
 
 
 @lru_cache(maxsize=256)  # what is known of a tree is kept by its identity

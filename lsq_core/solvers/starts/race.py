@@ -1,5 +1,9 @@
 """Sends sets of parameters downhill: a linear solve for many, then Levenberg–Marquardt for a few."""
 
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
 import numpy as np
 
 from lsq_core.common import Array, blocks
@@ -16,9 +20,10 @@ from lsq_core.models.losses.normal_equations import squares_step
 from lsq_core.models.parameters import Bounds
 from lsq_core.solvers.descent import descend
 from lsq_core.solvers.starts.frequencies import Tuner
-from lsq_core.solvers.starts.rows import Rows
+from lsq_core.solvers.starts.rows import Rows, Stack
 
 _BLOCK_VALUES = 16_384
+_RACE_VALUES = 65_536
 _REWEIGHTINGS = 3
 _DAMPING = 1e-13
 _ROUNDS = 20
@@ -77,7 +82,7 @@ class Course:
                 if np.array_equal(earlier, roots):
                     break
         heights = loss.total(left)
-        heights[~np.isfinite(heights) | self._are_aliases(values)] = np.inf
+        heights[~np.isfinite(heights) | self.are_aliases(values)] = np.inf
         return values, heights, left
 
     def _linear_values(self, slopes: Array, targets: Array) -> Array:
@@ -89,36 +94,58 @@ class Course:
         rest = squares_step(slopes * ~is_out[..., None], targets - np.vecmat(held, slopes), _DAMPING)
         return bounds.clip(held + rest)
 
-    def race(self, racers: Array, rows: Rows) -> Array:
-        """Where each ends after a few rounds."""
-        scales = self.scales
-        knees = _KNEE * np.abs(racers[:, scales])
-
-        def natural(stretched: Array, running: np.ndarray) -> Array:
-            values = stretched.copy()
-            values[:, scales] = knees[running] * np.sinh(stretched[:, scales])
-            return values
-
-        def linearize(stretched: Array, running: np.ndarray) -> tuple[Array, Array]:
-            values = natural(stretched, running)
-            predicted, slopes = self.formula.linearize(values, rows.x)
-            slopes[:, scales] *= np.hypot(knees[running], values[:, scales])[:, :, None]
-            predicted[self._are_aliases(values)] = np.nan
-            return (rows.y - predicted) * rows.root_weights, slopes * rows.root_weights
-
-        def stretch(values: Array) -> Array:
-            stretched = np.array(np.broadcast_to(values, racers.shape))
-            stretched[:, scales] = np.arcsinh(stretched[:, scales] / knees)
-            return stretched
-
-        loss, bounds = Counted(self.loss, rows.counts), Bounds(*map(stretch, self.bounds))
-        ends = descend(linearize, stretch(racers), loss, _TOLERANCE, _ROUNDS, self.linear, bounds).values
-        return self.bounds.clip(natural(ends, np.arange(len(racers))))
-
-    def _are_aliases(self, values: Array) -> np.ndarray:
+    def are_aliases(self, values: Array) -> np.ndarray:
         too_fast = np.zeros(len(values), dtype=bool)
         for tuner in self.tuners:
             # A lower bound may well ask for a wave faster than the rows can show.
             if tuner.nyquist < np.inf and not self._is_confined[tuner.wave.parameter]:
                 too_fast |= tuner.cycles(values) > tuner.nyquist
         return too_fast
+
+
+class Heat(NamedTuple):
+    course: Course
+    racers: Array
+    rows: Rows
+
+
+def race(heats: Sequence[Heat]) -> list[Array]:
+    """Where each heat's racers end after a few rounds. The heats must have one model."""
+    largest = max(len(heat.racers) for heat in heats) * max(len(heat.rows) for heat in heats)
+    # Only under squares is a row that stands for several just a heavier one, as `Stack` takes it.
+    size = _RACE_VALUES // max(largest, 1) if heats[0].course.loss.sums_squares else 1
+    return [ends for part in blocks(len(heats), size) for ends in _race_together(heats[part])]
+
+
+def _race_together(heats: Sequence[Heat]) -> list[Array]:
+    course, racers = heats[0].course, np.vstack([heat.racers for heat in heats])
+    sizes, scales = [len(heat.racers) for heat in heats], course.scales
+    codes, knees = np.repeat(np.arange(len(heats)), sizes), _KNEE * np.abs(racers[:, scales])
+    loss, groups = course.loss, [heat.rows for heat in heats]
+    if not loss.sums_squares:
+        (rows,) = groups
+        loss, groups = Counted(loss, rows.counts), [replace(rows, counts=np.ones(len(rows)))]
+    stack, everything = Stack(groups), range(racers.shape[1])
+
+    def stretch(values: Array) -> Array:
+        stretched = np.array(np.broadcast_to(values, racers.shape))
+        stretched[:, scales] = np.arcsinh(stretched[:, scales] / knees)
+        return stretched
+
+    def natural(stretched: Array, running: np.ndarray) -> Array:
+        values = stretched.copy()
+        values[:, scales] = knees[running] * np.sinh(stretched[:, scales])
+        return values
+
+    def linearize(stretched: Array, running: np.ndarray) -> tuple[Array, Array]:
+        values, own = natural(stretched, running), codes[running]
+        residuals, slopes = stack.linearize(course.formula.tree, values, own, everything)
+        slopes[:, scales] *= np.hypot(knees[running], values[:, scales])[:, :, None]
+        for code, heat in enumerate(heats):
+            if heat.course.tuners and len(members := np.flatnonzero(own == code)):
+                residuals[members[heat.course.are_aliases(values[members])]] = np.nan
+        return residuals, slopes
+
+    bounds = Bounds(*map(stretch, course.bounds))
+    ends = descend(linearize, stretch(racers), loss, _TOLERANCE, _ROUNDS, course.linear, bounds).values
+    return np.split(course.bounds.clip(natural(ends, np.arange(len(racers)))), np.cumsum(sizes)[:-1])

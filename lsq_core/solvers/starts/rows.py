@@ -1,12 +1,16 @@
 """The rows that a search looks at: all of them in order of x, or a sample that stands for them."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
+from lsq_core.checkpoints import checkpoint
 from lsq_core.common import Array
 from lsq_core.models.formula import Formula
+from lsq_core.models.formula.evaluation import fill_slopes, node_values
+from lsq_core.models.formula.tree import Tree
 from lsq_core.solvers.surface import Surface
 
 _MOST_ROWS = 65_536
@@ -114,3 +118,26 @@ class Rows:
     def at(self, positions: Array) -> list[Array]:
         """x at fractional row numbers, of shape (positions, 1)."""
         return [np.interp(positions, np.arange(len(self)), column)[:, None] for column in self.x]
+
+
+class Stack:
+    """Several groups' rows side by side, so that one pass evaluates them all. A short one repeats its own."""
+
+    def __init__(self, groups: Sequence[Rows]) -> None:
+        length, tables = max(map(len, groups)), []
+        for rows in groups:
+            chosen = np.arange(length) % len(rows)
+            roots = rows.root_weights * np.sqrt(rows.counts / np.bincount(chosen))
+            tables.append(np.array([*rows.x, rows.y, roots])[:, chosen])
+        *self.x, self.y, self.roots = np.stack(tables, axis=1)
+
+    def linearize(
+        self, tree: Tree, values: Array, codes: np.ndarray, by: Sequence[int]
+    ) -> tuple[Array, Array]:
+        """Residuals and slopes, for sets of values that each belong to the group of their code."""
+        checkpoint()
+        own = codes if len(self.y) > 1 else 0
+        results, roots = node_values(tree, values, [column[own] for column in self.x]), self.roots[own]
+        slopes = np.empty((len(values), len(by), self.y.shape[1]))
+        fill_slopes(tree, results, tuple(by), slopes)
+        return (self.y[own] - results[-1]) * roots, slopes * roots[..., None, :]

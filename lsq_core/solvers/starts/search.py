@@ -5,8 +5,9 @@ best fit so far and draw one part of it again, such as one peak of several, wher
 Linear parameters are never guessed: each set gets their best values by a linear solve.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Generator, Sequence
 from dataclasses import dataclass
+from typing import TypeAlias
 
 import numpy as np
 
@@ -18,7 +19,7 @@ from lsq_core.models.losses.loss import usual_reach
 from lsq_core.models.losses.normal_equations import inverse_factor
 from lsq_core.models.parameters import Bounds
 from lsq_core.solvers.starts.draws import Draws
-from lsq_core.solvers.starts.race import Course
+from lsq_core.solvers.starts.race import Course, Heat, race
 from lsq_core.solvers.starts.rows import Rows, interest_in
 
 _FINAL_ROWS, _RACING_ROWS, _SCREENING_ROWS = 2_048, 200, 64
@@ -53,13 +54,32 @@ class Starts:
         return self.heights.min(initial=np.inf)
 
 
-@np.errstate(all="ignore")
-def search_basins(formula: Formula, rows: Rows, loss: Loss, bounds: Bounds | None = None) -> Starts:
+def search_basins(formula: Formula, rows: Rows, loss: Loss) -> Starts:
     """One start for each of the few lowest basins; none if the formula is undefined wherever it looked."""
-    course = Course(formula, loss, rows, bounds or Bounds.none(len(formula.parameters)))
+    return search_each(formula, [rows], loss, Bounds.none(len(formula.parameters)))[0]
+
+
+@np.errstate(all="ignore")
+def search_each(formula: Formula, groups: Sequence[Rows], loss: Loss, bounds: Bounds) -> list[Starts]:
+    """A search of its own for each group. They keep step, so that their races can run as one."""
+    courses = [(Course(formula, loss, rows, bounds), rows) for rows in groups]
     if not nonlinear_parameters(formula.tree):
-        return Starts(*course.screen(np.zeros((1, len(formula.parameters))), rows, rows.y)[:2])
-    return _Search(course, rows).run()
+        zeros = np.zeros((1, len(formula.parameters)))
+        return [Starts(*course.screen(zeros, rows, rows.y)[:2]) for course, rows in courses]
+    searches = [_Search(course, rows).run() for course, rows in courses]
+    heats, found = {code: next(search) for code, search in enumerate(searches)}, {}
+    while heats:
+        for code, ends in zip(list(heats), race(list(heats.values())), strict=True):
+            try:
+                heats[code] = searches[code].send(ends)
+            except StopIteration as finish:
+                found[code] = finish.value
+                del heats[code]
+    return [found[code] for code in range(len(groups))]
+
+
+# A search yields each heat that it wants raced, and is sent where its racers ended.
+_Racing: TypeAlias = Generator[Heat, Array, Starts]
 
 
 class _Search:
@@ -73,8 +93,8 @@ class _Search:
         parts = sorted({tuple(sorted(under.intersection(self.guessed))) for under in parameters_under(tree)})
         self.parts = np.array([[k in part for k in range(len(tree.parameters))] for part in parts if part])
 
-    def run(self) -> Starts:
-        found = self._pass(None)
+    def run(self) -> _Racing:
+        found = yield from self._pass(None)
         is_simple = len(self.guessed) <= 2 and not self.course.tuners  # a trend can hide a wave at first
         agree = (found.heights <= found.lowest + _AGREEMENT * self._usual_height(found)).sum() > len(
             found.heights
@@ -84,11 +104,11 @@ class _Search:
         for _ in range(_MOST_PASSES):
             if idle == patience:
                 break
-            ended = self._pass(found.values[0] if len(found.values) else None)
+            ended = yield from self._pass(found.values[0] if len(found.values) else None)
             idle = 0 if ended.lowest < found.lowest - _GAIN * self._usual_height(found) else idle + 1
             found = found.joined(ended)
         if has_kinks(self.formula.tree) and len(found.values):
-            found = found.joined(self._hop(found.values[:1]))
+            found = found.joined((yield from self._hop(found.values[:1])))
         return self._distinct(found)
 
     def _usual_height(self, found: Starts) -> float:
@@ -99,8 +119,8 @@ class _Search:
         reach = usual_reach(residuals)
         return float(self.loss.total(np.clip(residuals, -reach, reach)))
 
-    def _race(self, racers: Array, rows: Rows) -> Starts:
-        ends = self.course.race(racers, rows)
+    def _race(self, racers: Array, rows: Rows) -> _Racing:
+        ends = yield Heat(self.course, racers, rows)
         return Starts.ranked(ends, self.loss.total(self.rows.residuals(self.formula, ends)))
 
     def _distinct(self, found: Starts) -> Starts:
@@ -118,7 +138,7 @@ class _Search:
             return (rows.y - np.median(rows.y)) * rows.root_weights
         return rows.residuals(self.formula, best)
 
-    def _pass(self, best: Array | None) -> Starts:
+    def _pass(self, best: Array | None) -> _Racing:
         """Draws all the parameters; or, given the `best` so far, each of its parts in turn."""
         rows, count = self.rows, _DRAWS * len(self.guessed)
         residuals = self._unexplained(rows, best)
@@ -143,7 +163,9 @@ class _Search:
         pulls /= np.linalg.norm(pulls, axis=1, keepdims=True)
         others = _unlike(len(order), lambda first: pulls @ pulls[first] > _ALIKE, wanted)
         racers = list(dict.fromkeys([*lowest, *others]))[: max(wanted, len(lowest))]
-        return self._race(values[order[racers]], self._thinned(_RACING_ROWS, interest, residuals))
+        return (
+            yield from self._race(values[order[racers]], self._thinned(_RACING_ROWS, interest, residuals))
+        )
 
     def _thinned(self, count: int, interest: Array, residuals: Array) -> Rows:
         rows = self.rows
@@ -152,16 +174,16 @@ class _Search:
         # Bins would flatten a wave. A sample keeps its noise, so that of a long table is larger.
         return rows.sample(count * min(max(len(rows) // _BINNED_FROM, 1), 10), interest, self.random)
 
-    def _hop(self, best: Array) -> Starts:
+    def _hop(self, best: Array) -> _Racing:
         """A kink has a little basin between each pair of rows, so try places within a few standard errors."""
         rows = self.final_rows
-        best = self.course.race(best, rows)
+        best = yield Heat(self.course, best, rows)
         (residuals,) = rows.residuals(self.formula, best)
         (whiten,) = inverse_factor(self.formula.derivatives(best, rows.x) * rows.root_weights, 1e-12)
         steps = self.random.normal(size=(_DRAWS * len(self.guessed) // 3, len(whiten))) @ whiten
         nearby = self.course.bounds.clip(np.vstack([best, best + 3 * np.median(np.abs(residuals)) * steps]))
         values, heights, _ = self.course.screen(nearby, rows, residuals)
-        return self._race(values[np.argsort(heights)[:_RACERS]], rows)
+        return (yield from self._race(values[np.argsort(heights)[:_RACERS]], rows))
 
 
 def _unlike(count: int, are_like: Callable[[int], np.ndarray], most: int) -> list[int]:

@@ -1,10 +1,8 @@
 """Starts for groups that share parameters.
 
 A few scouts among the groups are searched alone, and suggest the shared values. With those held, every group
-goes downhill from the scouts' fits, and one that ends badly gets a search of its own. All then descend together.
+goes downhill from the scouts' fits, and one that ends badly gets a search of its own. Then all go on as one.
 """
-
-from collections.abc import Iterable
 
 import numpy as np
 
@@ -16,7 +14,7 @@ from lsq_core.models.parameters import Bounds
 from lsq_core.solvers.condensed import condensed
 from lsq_core.solvers.descent import descend
 from lsq_core.solvers.starts.abreast import Abreast
-from lsq_core.solvers.starts.held import search_holding
+from lsq_core.solvers.starts.held import Quest, search_holding
 from lsq_core.solvers.starts.rows import Rows, sample_of
 from lsq_core.solvers.starts.search import Starts
 from lsq_core.solvers.surface import Surface
@@ -40,7 +38,7 @@ class SharedSearch:
         self.surface, self.formula, self.places = surface, formula, surface.groups.places
         self.rows = [Rows.of(surface.with_rows(rows)) for rows in surface.groups.rows]
         self.sizes = np.array([len(rows) for rows in surface.groups.rows])
-        self.fixed = surface.parameters.for_model(np.full(surface.p, np.nan))[self.places]
+        self.fixed = surface.parameters.held[self.places]
         self.bounds = surface.parameters.model_bounds.take(self.places)
         self.is_shared = (self.places[0] == self.places[-1]) & np.isnan(self.fixed[0])
         self.own = np.flatnonzero(np.isnan(self.fixed).any(axis=0) & ~self.is_shared).tolist()
@@ -55,10 +53,12 @@ class SharedSearch:
         """Values of the surface's parameters, the lowest first."""
         fixed_alike = np.where(np.ptp(self.fixed, axis=0) == 0, self.fixed[0], np.nan)
         widest = Bounds(self.bounds.lower.min(axis=0), self.bounds.upper.max(axis=0))
-        pooled = search_holding(self.formula, fixed_alike, widest, Rows.of(self.surface), self.surface.loss)
+        quests = [Quest(Rows.of(self.surface), fixed_alike, widest)]
+        quests += [self._quest(code, self.fixed[code]) for code in self.scouts if self.own]
+        pooled, *scouted = search_holding(self.formula, quests, self.surface.loss)
         if not self.own:
             return self._as_values(np.repeat(pooled[:, None], len(self.rows), axis=1))
-        fits = [*pooled[:1], *(fit for code in self.scouts for fit in self._search(code, self.fixed[code]))]
+        fits = [starts[0] for starts in (pooled, *scouted) if len(starts)]
         if not fits:
             return np.empty((0, self.surface.p))
         found = self._descend(self._tables(np.array([plainest(self.formula.tree, fit) for fit in fits])))
@@ -71,10 +71,8 @@ class SharedSearch:
             found = found.joined(self._descend(table[None]))
         return found.values[np.diff(found.heights, prepend=-np.inf) > _SAME_BASIN * found.heights]
 
-    def _search(self, code: int, held: Array) -> Array:
-        """The lowest start, or none if the formula is undefined wherever the search looked."""
-        bounds = Bounds(self.bounds.lower[code], self.bounds.upper[code])
-        return search_holding(self.formula, held, bounds, self.rows[code], self.surface.loss)[:1]
+    def _quest(self, code: int, held: Array) -> Quest:
+        return Quest(self.rows[code], held, Bounds(self.bounds.lower[code], self.bounds.upper[code]))
 
     def _tables(self, fits: Array) -> Array:
         """The hopeful ones, from fits to all rows and to each scout."""
@@ -88,7 +86,9 @@ class SharedSearch:
         limits = Bounds(*(np.where(is_fixed, self.fixed, ends) for ends in self.bounds))
         for form, each in enumerate(suggestions):
             if len(self.rows) > _SCOUTS:  # with fewer, a median cannot be trusted, and each can be tried
-                each = [each[0], np.quantile(each[1:], 0.5, axis=0, method="lower")] if len(each) > 1 else each
+                each = (
+                    [each[0], np.quantile(each[1:], 0.5, axis=0, method="lower")] if len(each) > 1 else each
+                )
             for shared in each:
                 starts = forms[:, form].copy()
                 starts[:, self.is_shared] = shared
@@ -98,7 +98,9 @@ class SharedSearch:
         # Only the scouts are known to be in their basins, so they also judge the shared values.
         judges = self.scouts if len(self.scouts) else np.arange(len(self.rows))
         best = int((costs[:, judges] @ self.sizes[judges]).argmin())
-        is_bad = ~(costs[best] < np.fmin(_MISFIT * np.median(costs[best, judges]), _UNEXPLAINED * self.spreads))
+        is_bad = ~(
+            costs[best] < np.fmin(_MISFIT * np.median(costs[best, judges]), _UNEXPLAINED * self.spreads)
+        )
         if self._repair(tables[best], np.flatnonzero(is_bad)):
             costs[best] = self._costs(tables[best])
         heights = costs @ self.sizes
@@ -133,11 +135,14 @@ class SharedSearch:
     def _costs(self, table: Array) -> Array:
         return np.array([self._cost(code, values) for code, values in enumerate(table)])
 
-    def _repair(self, table: Array, codes: Iterable[int]) -> bool:
+    def _repair(self, table: Array, codes: np.ndarray) -> bool:
         """Searches these groups with the shared values held. If that helps any, the table is changed."""
         has_helped = False
-        for code in codes:
-            for again in self._search(code, np.where(self.is_shared, table[code], self.fixed[code])):
+        quests = [
+            self._quest(code, np.where(self.is_shared, table[code], self.fixed[code])) for code in codes
+        ]
+        for code, starts in zip(codes, search_holding(self.formula, quests, self.surface.loss), strict=True):
+            for again in starts[:1]:
                 if self._cost(code, again) < (1 - _SAME_BASIN) * self._cost(code, table[code]):
                     table[code], has_helped = again, True
         return has_helped
