@@ -91,6 +91,7 @@ async function attempt(name, isNew, work) {
   clear("file");
   try {
     const receipt = await work(signal);
+    if (receipt.link) await whenSettled(); // going to it would drop what has just been typed
     if (!signal.aborted) receive(receipt, isNew);
     else if (!isHeld(receipt.key) && receipt.key !== unsettled?.receipt.key) discard(receipt.key);
   } catch (error) {

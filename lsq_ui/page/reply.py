@@ -131,6 +131,8 @@ def _credit(context: Context) -> str:
     with suppress(InputError):
         levels = context.study.squares_problem.bound.baselines
     try:
+        if context.scene.step == WORKSPACE:  # its table and its result tell the rest
+            return render("table.html", "credit", context.study.opened)
         return render("page.html", "credit", context.study.source, _rows_used(context), levels)
     except InputError:
         return ""

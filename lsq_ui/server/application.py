@@ -50,6 +50,7 @@ def create_app(config: Config | None = None, handover: Handover | None = None) -
     resources, tours, pacer = Resources(config), Tours(config.tours_dir), Pacer(config.max_seconds)
     server = Flask(__name__, static_folder=None)
     server.config["MAX_CONTENT_LENGTH"] = _MAX_BODY_BYTES
+    server.config["LSQ"] = config
     assets = serving.assets_address()
     app = Dash(
         __name__,

@@ -16,7 +16,6 @@ Format 2 had neither. Format 1 had one reading, with its options in `about` and 
 """
 
 import io
-import logging
 import time
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -27,13 +26,14 @@ import pyarrow as pa
 
 import lsq_core as lsq
 from lsq_core.data.reading import AmbiguityError, suggest_axes
-from lsq_ui.config import MEGABYTE, Config
+from lsq_ui.config import Config
 from lsq_ui.scene.revision import Revision
 from lsq_ui.scene.source import Source
 from lsq_ui.uploads.disk_store import DiskStore
-from lsq_ui.uploads.keys import Tag, expiry_of, new_key, record_of
+from lsq_ui.uploads.keys import Tag, new_key, record_of
 from lsq_ui.uploads.options import as_text, from_stored, from_text, with_changes
 from lsq_ui.uploads.packing import pack, unpack
+from lsq_ui.uploads.records import UNOPENED_SECONDS, Records
 from lsq_ui.uploads.redis_store import RedisStore
 from lsq_ui.uploads.store import Store, StoreFull, StoreUnavailable
 from lsq_ui.uploads.table.revised import check_size, revised
@@ -42,14 +42,7 @@ from lsq_ui.uploads.table.saved import is_saved, read_saved
 from lsq_ui.uploads.turns import Turns, is_small
 
 FORMAT = 3
-_UNOPENED_SECONDS = 900
 _TABLES_KEPT = 2
-_MOST_SHARED_KEYS = 20
-_REMEDY = "Open the file again to go on with the same choices."
-
-
-class FileGone(lsq.InputError):
-    """The scene's file is not there for this tab."""
 
 
 @dataclass(frozen=True)
@@ -73,9 +66,10 @@ def open_store(config: Config) -> Store:
     return DiskStore(config.cache_dir / "uploads", config.upload_seconds)
 
 
-class Files:
+class Files(Records):
     def __init__(self, store: Store, config: Config) -> None:
-        self.store, self.config, self.turns = store, config, Turns()
+        super().__init__(store, config)
+        self.turns = Turns()
         self.revisions = Revisions(store, self._check_room)
 
     def add(self, file: IO[bytes], name: str) -> str:
@@ -84,7 +78,7 @@ class Files:
         self.config.limits.check_bytes(size)
         self._check_room(size)
         lifetime = self.config.upload_seconds
-        expires, seconds = time.time() + lifetime, min(lifetime, _UNOPENED_SECONDS)
+        expires, seconds = time.time() + lifetime, min(lifetime, UNOPENED_SECONDS)
         about = {"name": name, "sheets": [], "expires": expires, "options": {}}
         about |= {"format": FORMAT, "is_small": is_small(file, size)}
         key = new_key(expires)
@@ -130,37 +124,6 @@ class Files:
         """Removes a file whose key no one was given. If the store is failing, it is left to expire."""
         with suppress(StoreUnavailable):
             self._erase(record_of(key))
-
-    def share(self, key: str) -> str:
-        """A new key that reads this file and can do nothing else."""
-        record, expires = record_of(key), self._about(key)["expires"]
-        shared, seconds = new_key(expires), expires - time.time()
-        # A duplicated tab may have given out a key already.
-        guests = [*self._guests(record), record_of(shared)][-_MOST_SHARED_KEYS:]
-        self.store.put(f"shared:{record_of(shared)}", io.BytesIO(record.encode()), seconds)
-        self.store.put(f"{record}:share", io.BytesIO(" ".join(guests).encode()), seconds)
-        return shared
-
-    def unshare(self, key: str) -> None:
-        self.store.delete(f"{record_of(key)}:share")
-
-    def find(self, tag: str, own_keys: list[str], shared: str) -> str:
-        """The record with this tag, if one of the keys opens it."""
-        for key in own_keys:
-            if Tag.parse(tag).names(record_of(key)):
-                self._about(key)
-                return record_of(key)
-        if not shared:
-            raise FileGone(
-                f"This scene used a file that was removed, or that belongs to another tab. {_REMEDY}"
-            )
-        record = (self.store.get(f"shared:{record_of(shared)}") or b"").decode()
-        is_shared = Tag.parse(tag).names(record) and record_of(shared) in self._guests(record)
-        if is_shared and self._get(record, "about"):
-            return record
-        raise self._why_gone(
-            shared, "The owner has stopped sharing this file, or the server no longer has it."
-        )
 
     def source(self, record: str, tag: str) -> Source:
         about = orjson.loads(self._part(record, "about"))
@@ -231,7 +194,7 @@ class Files:
         if fate == "removed":
             return
         if fate == "unopened" and packed is None:
-            seconds = min(seconds, _UNOPENED_SECONDS)
+            seconds = min(seconds, UNOPENED_SECONDS)
         latest = list(dict.fromkeys([receipt.tag, *(self._get(record, "latest") or [])]))
         for tag in latest[_TABLES_KEPT:]:
             self.store.delete(_table_name(record, tag))
@@ -250,56 +213,7 @@ class Files:
             return from_text(orjson.loads(self._part(record, f"reading-{reading}")))
         return from_stored(orjson.loads(self._part(record, "about"))["options"])
 
-    def _check_room(self, size: int) -> None:
-        """Refusing is better than making room, which would take another student's file."""
-        if self.store.bytes_used() + size > self.config.store_mb * MEGABYTE:
-            raise StoreFull
-
-    def _erase(self, record: str) -> None:
-        self.store.delete_all(f"{record}:")
-
-    def _guests(self, record: str) -> list[str]:
-        return (self.store.get(f"{record}:share") or b"").decode().split()
-
-    def _about(self, key: str) -> dict[str, Any]:
-        if about := self._get(record_of(key), "about"):
-            return about
-        raise self._why_gone(key)
-
-    def _why_gone(self, key: str, before_expiry: str = "") -> FileGone:
-        expires, lifetime = expiry_of(key), f"uploads are deleted after {self.config.upload_hours:g} hours"
-        fate = self._get(record_of(key), "fate")
-        if fate == "removed":
-            return FileGone(f"This file was removed. {_REMEDY}")
-        if expires is None:
-            return FileGone(f"This file has expired, or is no longer kept or shared: {lifetime}. {_REMEDY}")
-        if expires <= time.time():
-            return FileGone(f"This file has expired: {lifetime}. {_REMEDY}")
-        if fate == "unopened" and time.time() > expires - self.config.upload_seconds + _UNOPENED_SECONDS:
-            return FileGone(
-                f"It waited over {_UNOPENED_SECONDS // 60} minutes, and was deleted. Open it again."
-            )
-        return FileGone(before_expiry) if before_expiry else _lost()
-
-    def _part(self, record: str, part: str) -> bytes:
-        if (value := self.store.get(f"{record}:{part}")) is None:
-            raise _lost()
-        return value
-
-    def _get(self, record: str, part: str) -> Any:
-        return orjson.loads(self.store.get(f"{record}:{part}") or b"null")
-
-    def _put(self, record: str, part: str, value: Any, seconds: float) -> None:
-        self.store.put(f"{record}:{part}", io.BytesIO(orjson.dumps(value)), seconds)
-
 
 def _table_name(record: str, tag: str) -> str:
     reading = Tag.parse(tag).reading
     return f"{record}:table-{reading}" if reading else f"{record}:table"
-
-
-def _lost() -> FileGone:
-    logging.getLogger(__name__).warning(
-        "An upload left the store early. Redis does that unless its maxmemory-policy is noeviction."
-    )
-    return FileGone(f"The server has lost this file: its store was cleared, or ran short of room. {_REMEDY}")

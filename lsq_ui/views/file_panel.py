@@ -2,12 +2,13 @@
 
 import lsq_core as lsq
 from lsq_core.data.reading import CHOICES, error_columns
+from lsq_core.data.reading.report import STRAYS_REMARK
 from lsq_ui.scene.settings.general import UPLOAD
 from lsq_ui.study.preview import preview
 from lsq_ui.text.markup import render
 from lsq_ui.views.context import Context
 
-_PLAIN_NOTES = ("Header: line", "Decimal mark: point.")
+_PLAIN_NOTES = ("Header: line", "Separator:", "Encoding:", "Decimal mark: point.")
 _ROWS_FOR_ENCODING = 20  # whose letters may show a wrong one
 
 
@@ -40,7 +41,11 @@ def how_it_was_read(context: Context) -> str:
     if scene.data != UPLOAD:
         return ""
     table, is_own = source.original.table, context.finder.owns(scene)
-    # The header and a decimal point are as anyone would assume.
-    notes = [note for note in table.notes if not note.startswith(_PLAIN_NOTES)] if table else []
+    # Those that anyone would assume, and those on cells that the grid marks, need not stand out.
+    notes = (
+        [note for note in table.notes if not note.startswith(_PLAIN_NOTES) and STRAYS_REMARK not in note]
+        if table
+        else []
+    )
     cells = preview(source.original, range(_ROWS_FOR_ENCODING)) if table else None
     return render("file.html", "folded", source, notes, cells, CHOICES, is_own, _unused_bars(context))

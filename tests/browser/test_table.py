@@ -3,7 +3,6 @@
 import re
 import time
 
-import numpy as np
 from playwright.sync_api import expect
 
 from tests.browser.conftest import CALLBACK, forgive_network_errors
@@ -65,6 +64,13 @@ def fill_tools(user, **entries):
     user.page.keyboard.press("Enter")
 
 
+def slow_down(user):
+    session = user.page.context.new_cdp_session(user.page)
+    conditions = {"offline": False, "latency": 300, "downloadThroughput": -1, "uploadThroughput": -1}
+    session.send("Network.enable")
+    session.send("Network.emulateNetworkConditions", conditions)
+
+
 def asks_before_closing(user):
     return user.page.evaluate("!dispatchEvent(new Event('beforeunload', { cancelable: true }))")
 
@@ -115,19 +121,24 @@ def test_typing_a_table_as_in_a_spreadsheet(visit):
 
 def test_fast_typing_over_a_slow_network_loses_nothing(visit):
     user = blank(visit)
-    session = user.page.context.new_cdp_session(user.page)
-    conditions = {"offline": False, "latency": 300, "downloadThroughput": -1, "uploadThroughput": -1}
-    session.send("Network.enable")
-    session.send("Network.emulateNetworkConditions", conditions)
-    x, y = np.arange(1, 41), np.arange(107, 387, 7)
-    write(user, "".join(f"{a}\t{b}.5\n" for a, b in zip(x, y, strict=True)))
+    slow_down(user)
+    write(user, "".join(f"{x}\t{100.5 + 7 * x}\n" for x in range(1, 41)))
     write(user, "1000\t5\n")
     user.page.keyboard.press("Control+z")
     user.page.keyboard.press("Control+z")
     user.reads("40 rows used")
-    user.reads("100.5")  # any cell that was lost or garbled would be off this line
+    user.reads("100.5 ± 0")  # any cell that was lost or garbled would be off this line
     user.reads("0 dropped")
     expect(cell(user, 40, 0)).to_be_empty()
+
+
+def test_what_was_typed_just_before_another_table_opens_is_kept(visit):
+    user = blank(visit)
+    slow_down(user)
+    write(user, LINE)
+    user.press("New table")
+    user.press("Go back to it")
+    has_slope(user, "1.94")
 
 
 def test_typing_waits_for_a_server_that_is_away_and_survives_its_restart(visit):
@@ -192,7 +203,7 @@ def test_correcting_a_file_marks_the_cell_and_rows_can_be_left_out(visit):
     user.page.keyboard.press("Enter")
     has_slope(user, "1.95")
     expect(cell(user, 2, 1).locator(".changed")).to_have_text("7,8")
-    user.reads("1 row left out", "#how-read summary")
+    user.reads("1 row not read: by hand.", "#table-reading .noticed")
 
 
 def test_column_tools(visit):
@@ -203,7 +214,7 @@ def test_column_tools(visit):
     heading(user, "T (s)").click()
     fill_tools(user, Name="period", Unit="ms")
     expect(heading(user, "period (ms)")).to_contain_text("y")
-    expect(heading(user, "T^2 (s²)")).to_contain_text("= period^2")
+    expect(heading(user, "period^2 (ms²)")).to_contain_text("= period^2")
     has_slope(user, "1.94")
 
     heading(user, "diet").click()

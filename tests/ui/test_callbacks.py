@@ -48,7 +48,7 @@ def test_each_kind_of_input_changes_the_scene(page, fired, link):
 def test_a_finished_upload_is_an_input(page, tab):
     key = tab.send("a,b\n1,3\n2,5\n4,9\n").json["key"]
     page.fire("uploaded", "data", [["data", ["upload"]]], {"upload": key})
-    assert "2.000" in page.outputs["result"]["html"]
+    assert "2 ± 0" in page.outputs["result"]["html"]
 
 
 def test_unanswered_edits_apply_in_order_and_once(page):
@@ -98,7 +98,7 @@ def test_an_odd_value_is_refused(page, server, fired):
 
 
 def test_replies_have_the_fields_of_their_type(tab):
-    assert tab.reply.keys() == Reply.__annotations__.keys()
+    assert tab.edit(step="fit").reply.keys() == Reply.__annotations__.keys()
     assert tab.ask([("slope", 12)], moving=True).keys() == Reply.__required_keys__
 
 

@@ -9,7 +9,10 @@ PENDULUM = (
 
 
 def test_a_new_file_counts_hours_and_a_released_link_still_counts_days(tab):
-    assert "for each extra hour, temp is on average 1.000 lower" in tab.upload(NIGHT).edit(tab="formula").text
+    assert (
+        "for each extra hour, temp is on average 1.000 lower"
+        in tab.upload(NIGHT).edit(step="solve", tab="formula").text
+    )
     tab.open(tab.link.replace("&time_unit=suited", ""))
     assert "for each extra day, temp is on average 24.00 lower" in tab.text
 
@@ -33,5 +36,5 @@ def test_a_picture_is_offered_no_reading_options(tab):
 
 def test_error_bars_that_a_row_lacks_are_said_to_be_unused(tab):
     tab.upload("x,y\n1,2 ± 0.1\n2,4\n3,7 ± 0.2\n4,8 ± 0.1\n")
-    assert "does not use the error bars in “y ±”: line 3 has none" in tab.text
-    assert "does not use" not in tab.edit(weight="y ±").text
+    assert "does not use the error bars in “y ±”: line 3 has none" in tab.reply["table"]["reading"]
+    assert "does not use" not in tab.edit(weight="y ±").reply["table"]["reading"]

@@ -21,7 +21,7 @@ from lsq_ui.uploads.files import open_store
 from tests.harness import redis_server
 
 FILE = "dose,effect\n0.5,2\n1.5,4\n4,9\n"
-LINE = "effect = 1.000 + 2.000 dose"
+LINE = "slope 2 ± 0"
 
 
 def stored(folder):

@@ -26,13 +26,13 @@ def test_real_files_give_the_expected_lines(tab, public_data):
         tab.upload((public_data / "untidy" / name).read_bytes())
         assert "±" in tab.text, name
         if expected["x"]:
-            tab.edit(x=expected["x"], y=expected["y"])
+            tab.edit(x=expected["x"], y=expected["y"], step="solve")
             assert f"{expected['n']} rows used" in tab.text, name
             assert f"{abs(expected['slope']):.3g}"[:-1] in tab.text, name
 
 
 def test_a_category_a_transform_and_a_swap(tab):
-    assert "no value for effect: line 7" in tab.upload(FILE).text
+    assert "no value for effect: line 7" in tab.upload(FILE).edit(step="solve", tab="file").text
     assert "effect = 1.000 + 2.000 dose" in tab.edit(group="kind", keep="wt").text
     assert "dose = −0.5000 + 0.5000 effect" in tab.edit(swap="").text
     assert tab.edit(y_as="log").plots["scatter"]["y"]["title"] == "log(dose)"
@@ -51,7 +51,9 @@ def test_reading_again_keeps_the_settings(tab):
 
 
 def test_choices_follow_their_columns_and_lines_to_another_header_line(tab):
-    tab.upload("a,b,c\n9,8,7\n1,5,3\n2,3,5\n3,8,70\n4,1,9\n6,2,13\n").edit(x="a", y="c", left_out=3)
+    tab.upload("a,b,c\n9,8,7\n1,5,3\n2,3,5\n3,8,70\n4,1,9\n6,2,13\n").edit(
+        x="a", y="c", left_out=3, step="solve"
+    )
     tab.ask([("move_point", [5, 7, 15])])
     assert "c = 1.000 + 2.000 a" not in tab.text
     assert "7 = 1.000 + 2.000 9" in read_again(tab, header_row="2").text

@@ -83,7 +83,9 @@ function leave(act) {
 
 form.addEventListener("submit", (event) => {
   event.preventDefault();
-  leave(() => apply(true));
+  // Until a new column is there, typing would go over a cell of another.
+  if (opened?.id) leave(() => apply(true));
+  else apply(true);
 });
 form.addEventListener("keydown", ({ key }) => key === "Escape" && leave(() => {}));
 field("cancel").addEventListener("click", () => leave(() => {}));

@@ -12,9 +12,10 @@ import { fetchRows, rowAt, table } from "./rows.js";
 export const NUMBERS = "numbers"; // the id of the column of row numbers
 const GRID_ID = "table-cells";
 const SPARE_ROWS = 25; // blank ones at the end, to type in
-const NARROWEST_PX = 76;
+const [FEWEST_LETTERS, MOST_LETTERS] = [6, 19]; // that a column has room for, at least
+
 const DIGIT_PX = 8.5;
-const NUMBER_PADDING_PX = 18;
+const PADDING_PX = 15;
 const FEWEST_DIGITS = 3;
 const ROW_PX = matchMedia("(pointer: coarse)").matches ? 36 : 26;
 const HEADER_PX = 42;
@@ -22,6 +23,8 @@ const HEADER_PX = 42;
 /** @type {Api | undefined} */
 let api;
 let shownColumns = "";
+/** @type {Map<string, number>} */
+const longest = new Map();
 let shownCount = 0;
 let reach = 0; // the furthest row that the cursor has been in
 
@@ -71,7 +74,12 @@ function Heading({ described }) {
     "button",
     { "data-column": id, title: `${heading}: ${problem || "rename, give a unit, and more"}`, tabIndex: -1 },
     createElement("b", { className: problem && "problem" }, heading),
-    createElement("small", null, role && createElement("span", { className: "role" }, role), detail),
+    createElement(
+      "small",
+      null,
+      role && createElement("span", { className: "role" }, role),
+      detail && ` ${detail}`,
+    ),
   );
 }
 
@@ -99,8 +107,25 @@ function drawnBy(look) {
   return { cellRenderer, valueGetter, sortable: false, suppressMovable: true };
 }
 
-/** @param {GridColumn} column */
-function definition(column) {
+/**
+ * Enough for its heading, and for the longest cell that it has shown.
+ * @param {GridColumn} column
+ */
+function lettersOf(column) {
+  const texts = [headingOf(column), ...table.window.rows.map(({ cells }) => cells[column.id])];
+  const most = Math.max(longest.get(column.id) ?? FEWEST_LETTERS, ...texts.map(({ length }) => length));
+  longest.set(column.id, most);
+  return Math.min(most, MOST_LETTERS);
+}
+
+/** Another table has come on screen. */
+export const forgetWidths = () => longest.clear();
+
+/**
+ * @param {GridColumn} column
+ * @param {number} letters
+ */
+function definition(column, letters) {
   const { id } = column;
   return {
     colId: id,
@@ -108,7 +133,7 @@ function definition(column) {
     headerComponent: Heading,
     headerComponentParams: { described: column },
     flex: 1,
-    minWidth: column.kind === "date" ? 2 * NARROWEST_PX : NARROWEST_PX,
+    minWidth: letters * DIGIT_PX + PADDING_PX,
     ...drawnBy((row) => {
       const known = rowAt(row);
       const isSent = unsentText(row, id) === undefined;
@@ -131,7 +156,7 @@ function numbersDefinition(digits) {
     headerName: table.numbering,
     pinned: "left",
     resizable: false,
-    width: digits * DIGIT_PX + NUMBER_PADDING_PX,
+    width: digits * DIGIT_PX + PADDING_PX,
     ...drawnBy((row) => {
       const known = rowAt(row);
       const title = known ? (known.isLeftOut ? "Put this row back" : "Leave this row out") : "";
@@ -157,9 +182,11 @@ function grow() {
 export function draw() {
   if (!api) return;
   const digits = Math.max(String(table.rowCount + SPARE_ROWS).length, FEWEST_DIGITS);
-  const columns = JSON.stringify([table.columns, table.numbering, digits]);
+  const letters = table.columns.map(lettersOf);
+  const columns = JSON.stringify([table.columns, table.numbering, digits, letters]);
   if (columns !== shownColumns) {
-    api.setGridOption("columnDefs", [numbersDefinition(digits), ...table.columns.map(definition)]);
+    const definitions = table.columns.map((column, place) => definition(column, letters[place]));
+    api.setGridOption("columnDefs", [numbersDefinition(digits), ...definitions]);
     api.refreshHeader();
   }
   shownColumns = columns;

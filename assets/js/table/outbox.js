@@ -1,12 +1,13 @@
 // The table's edits on their way to the server, in order, and the steps that Undo can take back.
 //
-// A batch leaves when the one before it has been answered. Until then its cells are shown from here.
+// Cells leave at once, and are shown from here until they are answered. Any other edit leaves alone, because
+// what it means depends on the answers before it.
 
 import { messageOf } from "../dom.js";
 import { copyTable } from "../files.js";
 import { inPieces } from "../keyring.js";
 import { commit, whenSettled } from "../session.js";
-import { clear, say } from "../status.js";
+import { clear, say, warn } from "../status.js";
 import { table } from "./rows.js";
 
 /**
@@ -17,7 +18,7 @@ import { table } from "./rows.js";
  * @property {(problem: string) => void} [answered]
  */
 
-const MOST_IN_A_BATCH = 25;
+const MOST_IN_A_BATCH = 200;
 
 /** @type {Entry[]} */
 let waiting = [];
@@ -25,6 +26,8 @@ let waiting = [];
 const steps = { undo: [], redo: [] };
 /** @type {Record<string, string> | null} those of the replies to the batch that is out; null if it was dropped */
 let problems = {};
+/** @type {Entry[] | null} the cells that are out, which the next may join */
+let joinable = null;
 /** @type {Promise<void> | null} */
 let sending = null;
 
@@ -51,7 +54,12 @@ export const lastUnsentRow = () =>
  * @param {Partial<Entry>} more
  */
 export function send(name, texts = [], more = {}) {
-  waiting.push({ name, texts: texts.map(String), changesTable: true, ...more });
+  const entry = { name, texts: texts.map(String), changesTable: true, ...more };
+  if (name === "cell" && joinable?.length === waiting.length && waiting.length < MOST_IN_A_BATCH) {
+    joinable.push(entry);
+    commit([[name, entry.texts]]);
+  }
+  waiting.push(entry);
   sending ??= sendAll();
   listener.changed();
 }
@@ -76,9 +84,11 @@ async function sendAll() {
     const others = waiting.findIndex(({ name }) => name !== "cell");
     const batch = waiting.slice(0, Math.min(others < 0 ? waiting.length : others || 1, MOST_IN_A_BATCH));
     const problem = await sendBatch(batch).catch(messageOf);
+    joinable = null;
     if (problem && batch[0].name === "cell" && (await isToBeRetried(problem))) continue;
     waiting = waiting.filter((entry) => !batch.includes(entry));
     if (batch[0].answered) batch[0].answered(problem);
+    else if (problem && batch[0].name !== "cell") warn("edit", problem);
     listener.changed();
     await whenSettled();
   }
@@ -100,6 +110,7 @@ async function sendBatch(batch) {
     const problem = await ask([["use_copy", [tag]]]);
     if (problem) return problem;
   }
+  joinable = name === "cell" ? batch : null;
   return ask(batch.map(({ texts }) => [name, texts]));
 }
 

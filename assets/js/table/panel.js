@@ -5,7 +5,7 @@ import { byId, commands, find, on, setHtml } from "../dom.js";
 import { recordOf } from "../keyring.js";
 import * as columns from "./columns.js";
 import { finish, isTyping, moveTo, moveToColumn, placeBox, resetCursor, showCursor } from "./cursor.js";
-import { draw, startGrid } from "./grid.js";
+import { draw, forgetWidths, startGrid } from "./grid.js";
 import * as outbox from "./outbox.js";
 import { setTable, table } from "./rows.js";
 
@@ -41,16 +41,17 @@ function showNotes() {
  */
 export function show(reply, edited) {
   outbox.noteReply(reply);
-  // While the store is away, or in Learn, what was typed must wait for its table.
-  if (!reply || (!reply.table && (reply.retry || reply.step !== "fit"))) return;
+  if (!reply || (!reply.table && reply.retry)) return; // what was typed waits for the store
   const name = recordOf(reply.file) || new URLSearchParams(reply.link.split("#")[0]).get("data") || "lesson";
   const isAnother = name !== shownTable && !edited.includes("use_copy");
   shownTable = name;
-  setTable(reply.table);
-  byId("table-panel").classList.toggle("absent", !reply.table);
+  if (edited.includes("use_copy")) table.isOwn = true;
+  if (reply.table || isAnother || reply.step === "fit") setTable(reply.table);
+  byId("table-panel").classList.toggle("absent", !table.columns.length);
   if (isAnother) {
     outbox.forget();
     columns.closeTools();
+    forgetWidths();
     resetCursor();
   }
   showNotes();

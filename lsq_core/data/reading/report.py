@@ -7,6 +7,7 @@ import numpy as np
 
 MAX_LISTED_RANGES = 1_000
 SAVE_AS_TABLE = "Save the data as CSV or as a workbook (.xlsx)."
+STRAYS_REMARK = "A fit that uses the column leaves such rows out."
 BY_HAND = "by hand"
 # Reasons to leave out a line that is no row of the table.
 NOT_ROWS = {

@@ -2,17 +2,19 @@
 
 import csv
 import io
+import re
 from collections.abc import Collection
 from itertools import zip_longest
 
 from lsq_core import InputError, Limits
 from lsq_core.data.reading.layout.header import tidy_names
-from lsq_core.data.reading.spelling import Kind, kind_of, match_number
+from lsq_core.data.reading.spelling import Kind, kind_of
 from lsq_ui.scene.revision import LONGEST_NAME, Revision, TableColumn
 from lsq_ui.scene.source import Source
 from lsq_ui.uploads.table.changes import new_column, revision_of, with_cells
 
 _SAMPLE_ROWS = 50
+_WORD_AND_UNIT = re.compile(r"\S+(?: [(\[][^\d\s][^)\]]*[)\]])?")
 Block = list[list[str]]  # by column
 
 
@@ -42,32 +44,42 @@ def _block(text: str) -> Block:
     """A spreadsheet separates cells by tabs. Text from elsewhere may use semicolons, commas or spaces."""
     text = text.rstrip("\r\n")
     lines = text.splitlines()
-    for separator in "\t" if "\t" in text or not _has_several_columns(lines) else ";, ":
-        try:
-            rows = list(csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True))
-        except csv.Error as error:
-            raise InputError("That text is not a block of cells.") from error
-        if separator == "\t" or _separates(rows):
-            return [[cell.strip() for cell in cells] for cells in zip_longest(*rows, fillvalue="")] or [[""]]
-    if len(lines) > 1 and _separates(words := [line.split() for line in lines[1:]]):
-        width = len(words[0])
-        names = lines[0].split() if len(lines[0].split()) == width else [lines[0].strip()]
-        return [list(cells) for cells in zip_longest(names, *words, fillvalue="")]
-    return [[line.strip() for line in lines]]
+    rows = _split(text, "\t")
+    if "\t" not in text and _has_several_columns(lines):
+        ways = [_split(text, ";"), _split(text, ","), _split_at_spaces(lines)]
+        ways = [way for way in ways if _is_even(way) and _share_of_numbers(way)]
+        rows = max(ways, key=_share_of_numbers, default=rows)
+    return [[cell.strip() for cell in cells] for cells in zip_longest(*rows, fillvalue="")] or [[""]]
+
+
+def _split(text: str, separator: str) -> list[list[str]]:
+    try:
+        return list(csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True))
+    except csv.Error as error:
+        raise InputError("That text is not a block of cells.") from error
+
+
+def _split_at_spaces(lines: list[str]) -> list[list[str]]:
+    """A unit in brackets stays with its name."""
+    return [_WORD_AND_UNIT.findall(line) for line in lines]
 
 
 def _has_several_columns(lines: list[str]) -> bool:
     """Lines such as 1,5 are one column with decimal commas, unless a header such as x,y says otherwise."""
     sample = [line.strip() for line in lines[:_SAMPLE_ROWS] if line.strip()]
-    has_two_names = bool(sample) and kind_of(sample[0]) is Kind.WORD and "," in sample[0]
+    two_names = bool(sample) and kind_of(sample[0]) is Kind.WORD and re.search(r",\S", sample[0])
     is_one_value = [kind_of(line) is not Kind.WORD for line in sample[1:] or sample]
-    return not all(is_one_value) or (has_two_names and all("," in line for line in sample))
+    return not all(is_one_value) or bool(two_names and all("," in line for line in sample))
 
 
-def _separates(rows: list[list[str]]) -> bool:
-    sample = [[cell.strip() for cell in row if cell] for row in rows[:_SAMPLE_ROWS] if row]
+def _is_even(rows: list[list[str]]) -> bool:
     widths = {len(row) for row in rows[:_SAMPLE_ROWS] if row}
-    return len(widths) == 1 and min(widths) > 1 and any(map(match_number, sample[-1]))
+    return len(widths) == 1 and min(widths) > 1
+
+
+def _share_of_numbers(rows: list[list[str]]) -> float:
+    cells = [cell.strip() for row in rows[:_SAMPLE_ROWS] for cell in row]
+    return sum(kind_of(cell) is Kind.VALUE for cell in cells) / max(len(cells), 1)
 
 
 def _has_header(block: Block, targets: tuple[TableColumn, ...], row: int, is_new: bool) -> bool:

@@ -74,6 +74,12 @@ class Saved(_Strict):
         lengths = {len(column.values) if isinstance(column.values, list) else -1 for column in self.columns}
         if self.account:
             lengths.add(len(self.account.lines))
+            stray_lines = [line for strays in self.account.strays.values() for line, _ in strays]
+            if np.any(np.diff(self.account.lines) <= 0) or not np.isin(stray_lines, self.account.lines).all():
+                raise ValueError
+        dated = [place for place, column in enumerate(self.columns) if column.type == "date"]
+        if any(column.kind for column in self.revision.columns if column.id in dated):
+            raise ValueError
         ids = [column.id for column in self.revision.columns]
         keys = [column.name for column in self.columns], self.revision.names, ids
         if len(lengths) > 1 or -1 in lengths or any(len(set(each)) < len(each) for each in keys):

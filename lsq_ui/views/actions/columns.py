@@ -1,5 +1,6 @@
 """The actions of the column tools. A computed column's id is its name after “=”, and a new one has none."""
 
+from contextlib import suppress
 from dataclasses import replace
 
 from lsq_core import InputError
@@ -36,7 +37,7 @@ def set_column(context: Context, texts: list[str]) -> Scene:
     scene = revise(context, revision.with_column(column))
     if kind == "category" and (count := opened(context.at(scene)).frame[name].nunique()) > MAX_LEVELS:
         raise InputError(f"It holds {count:,} different values, and a category may have up to {MAX_LEVELS}.")
-    return scene
+    return _with_names_refreshed(context, scene)
 
 
 def remove_column(context: Context, texts: list[str]) -> Scene:
@@ -60,11 +61,33 @@ def _set_computed(context: Context, old: str, name: str, unit: str, formula: str
         raise InputError(f"A table has up to {MAX_COMPUTED} computed columns.")
     if not old and not unit and not split_unit(name)[1]:
         unit = _unit_of(formula, columns)
-    name = _checked_name(context, old, name or " ".join(formula.replace("`", "").split()), unit)
+    name = _checked_name(context, old, name or _name_of(formula), unit)
     computed = tuple((dict(scene.computed) | {old or name: formula}).items())
     if not old:
         return replace(scene, computed=computed)
-    return following(context.at(replace(scene, computed=computed, passes=())), {old: name})
+    new = following(context.at(replace(scene, computed=computed, passes=())), {old: name})
+    return _with_names_refreshed(context, new)
+
+
+def _with_names_refreshed(context: Context, scene: Scene) -> Scene:
+    """A computed column's name and unit follow its formula and the units in it, unless the user set them."""
+    old_columns = [*map(str, context.study.source.frame)]
+    for place, (name, old_formula) in enumerate(context.scene.computed):
+        now = context.at(scene)
+        columns, (current, formula) = [*map(str, now.study.source.frame)], scene.computed[place]
+        (symbol, unit), (old_symbol, old_unit) = split_unit(current), split_unit(name)
+        if symbol == old_symbol == _name_of(old_formula):
+            symbol = _name_of(formula)
+        if unit == old_unit == _unit_of(old_formula, old_columns):
+            unit = _unit_of(formula, columns)
+        with suppress(InputError):  # that name is taken
+            scene = following(now, {current: _checked_name(now, current, symbol, unit)})
+    return scene
+
+
+def _name_of(formula: str) -> str:
+    """With no spaces, so that a bracket at its end is not taken for a unit."""
+    return "".join(formula.replace("`", "").split())
 
 
 def _unit_of(formula: str, columns: list[str]) -> str:

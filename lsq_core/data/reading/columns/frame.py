@@ -17,7 +17,7 @@ from lsq_core.data.reading.columns.shapes import Shapes
 from lsq_core.data.reading.layout.header import tidy_names
 from lsq_core.data.reading.options import ReadOptions
 from lsq_core.data.reading.raw import Layout, RawTable
-from lsq_core.data.reading.report import Report, quoted
+from lsq_core.data.reading.report import STRAYS_REMARK, Report, quoted
 from lsq_core.data.reading.spelling import (
     BRACKETED_ERROR,
     PLUS_MINUS,
@@ -215,5 +215,5 @@ def _report_strays(
         )
         report.notes.append(
             f"{quoted(column.name)} has {count} {quoted(strays[0][1])} at line {strays[0][0]:,}. "
-            "A fit that uses the column leaves such rows out."
+            f"{STRAYS_REMARK}"
         )
