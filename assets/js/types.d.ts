@@ -249,7 +249,10 @@ export interface Geometry {
   xLabelHeight: number;
   yLabelWidth: number;
   xTitle: string;
-  yTitle: string;
+  /** Line by line. */
+  yTitle: string[];
+  /** Outwards, to stand in line with that of the plot that shares its x axis. */
+  yTitleShift: number;
   px(x: number): number;
   py(y: number): number;
   xAt(px: number): number;

@@ -53,16 +53,15 @@ def gather(used: Observations, fit: Minimum | None, left_out: Observations | Non
         points = points.joined(others.take(np.isfinite(x)))
     if categories:
         points = replace(points, x=_spread(points, len(groups or [""])))
-    x_title = f"Fitted {used.y.label}" if is_against_fitted else used.x[0].label
     return Gathered(
-        points,
-        x_title,
-        used.y.label,
-        categories,
-        groups or (),
-        is_against_fitted,
-        len(used.rows),
-        is_of_counts,
+        points=points,
+        x_title=f"Fitted {used.y.label}" if is_against_fitted else used.x[0].label,
+        y_title=used.y.label,
+        categories=categories,
+        groups=groups or (),
+        is_against_fitted=is_against_fitted,
+        fitted_rows=len(used.rows),
+        is_of_counts=is_of_counts,
     )
 
 

@@ -13,7 +13,8 @@ from lsq_core.plotting.scales import Axis
 GROUP_COLOURS = ("#0072b2", "#d55e00", "#009e73", "#882255", "#e69f00", "#332288", "#cc79a7", "#56b4e9")
 # Seven against eight colours, so that no pair repeats within 56 groups.
 _SYMBOLS = ("circle", "square", "triangle-up", "diamond", "triangle-down", "cross", "x")
-_DASHES = (None, "dash", "dashdot", "dot", "longdash")
+CURVE_WIDTH, _THIN_WIDTH = 2, 1.1
+CROWD = 100  # more points than this are drawn smaller, and beneath the curves
 
 
 @dataclass(frozen=True)
@@ -41,17 +42,17 @@ class Style:
     points: str = "data"
     curve: str = "fit"
     symbol: str = "circle"
-    dash: str | None = None
+    width: float = CURVE_WIDTH
 
     @classmethod
-    def of_group(cls, group: int) -> "Style":
-        turn, colour = divmod(group, len(GROUP_COLOURS))
-        role = f"group-{colour + 1}"
-        return cls(role, role, _SYMBOLS[group % len(_SYMBOLS)], _DASHES[turn % len(_DASHES)])
+    def of_group(cls, group: int, groups: int) -> "Style":
+        role = f"group-{group % len(GROUP_COLOURS) + 1}"
+        width = CURVE_WIDTH if groups <= len(GROUP_COLOURS) else _THIN_WIDTH
+        return cls(role, role, _SYMBOLS[group % len(_SYMBOLS)], width)
 
 
 def marker_size(count: int) -> float:
-    if count <= 100:
+    if count <= CROWD:
         return 8
     return 6 if count <= 500 else 4
 

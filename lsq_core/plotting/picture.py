@@ -9,10 +9,10 @@ from lsq_core.common import Array, Range
 from lsq_core.data.columns import split_unit
 from lsq_core.minimum import Minimum
 from lsq_core.plotting.gathering import Gathered
-from lsq_core.plotting.marks import Mark, Panel, Style, key, pieces
+from lsq_core.plotting.marks import CROWD, CURVE_WIDTH, Mark, Panel, Style, key, pieces
 from lsq_core.plotting.points import PointMarks
 from lsq_core.plotting.scales import Axis, Scale, extent, padded
-from lsq_core.plotting.trends import BAND_OPACITIES, CURVE_WIDTH, Trend
+from lsq_core.plotting.trends import BAND_OPACITIES, Trend
 from lsq_core.plotting.wording import Equation
 
 _CATEGORY_MARGIN = 0.6
@@ -46,7 +46,7 @@ def draw(data: Gathered, fit: Minimum | None, options: Options) -> Picture:
     points = data.points
     read_x, read_y = np.reshape(options.read_offs, (-1, 2)).T
     x, span = _x_axis(data, options, read_x)
-    styles = [Style.of_group(group) for group in range(len(data.groups))] or [Style()]
+    styles = [Style.of_group(group, len(data.groups)) for group in range(len(data.groups))] or [Style()]
     has_bands = fit is not None and fit.problem.loss.supports_inference and not data.is_against_fitted
     level = options.band_level if has_bands else None
     curve_styles = [Style()] if data.is_against_fitted else styles
@@ -60,17 +60,20 @@ def draw(data: Gathered, fit: Minimum | None, options: Options) -> Picture:
         *_breaks(x, y),
         *(band for bands, _ in drawn for band in bands),
         *dots.changed(),
-        *(curve for _, curve in drawn),
-        *dots.bars("x"),
-        *dots.bars("y"),
-        *dots.fitted(),
-        *dots.left_out(),
+        *_layered([curve for _, curve in drawn], dots),
         *(_trend_keys(data, options, level) if fit else []),
         *_read_offs(read_x, read_y, x, y),
         *dots.keys(),
     ]
     notes = [*(options.equation.lines if options.equation else ()), *_cautions(data, options)]
     return Picture(Panel(x, y, marks), _residuals(data, x, styles) if fit else None, notes)
+
+
+def _layered(curves: list[Mark], dots: PointMarks) -> list[Mark]:
+    """A few points stand on their curves, but a crowd would hide them."""
+    fitted = [*dots.bars("x"), *dots.bars("y"), *dots.fitted()]
+    layers = [*curves, *fitted] if len(dots.points.x) <= CROWD else [*fitted, *curves]
+    return [*layers, *dots.left_out()]
 
 
 def _x_axis(data: Gathered, options: Options, read_x: Array) -> tuple[Axis, Range]:
@@ -156,6 +159,4 @@ def _residuals(data: Gathered, x: Axis, styles: list[Style]) -> Panel:
     )
     dots = PointMarks(points, x, y, styles, [""] * len(styles))
     zero = Mark("line", np.array(x.range), np.zeros(2), "axis" if data.groups else "fit", look={"width": 1.5})
-    return Panel(
-        x, y, [*_breaks(x, y), *dots.changed(), zero, *dots.bars("y"), *dots.fitted(), *dots.left_out()]
-    )
+    return Panel(x, y, [*_breaks(x, y), *dots.changed(), *_layered([zero], dots)])

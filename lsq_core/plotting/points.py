@@ -17,6 +17,7 @@ _CAP_BEYOND_MARKER = 5  # pixels, both sides together
 _RING_BEYOND_MARKER = 9
 _EDGE_INSET = 0.06  # of the axis
 _CROWDED_BARS: dict[str, object] = {"width": 0.8, "opacity": 0.4}
+_EVEN_WEIGHT: dict[object, float] = {"square": 0.9, "triangle-up": 1.25, "triangle-down": 1.25}
 _ARROWS = {"x": "triangle-left", "y": "triangle-down"}
 
 
@@ -82,7 +83,8 @@ class PointMarks:
 
     def _markers(self, chosen: np.ndarray, role: str, name: str = "", **look: object) -> Mark:
         x, y = self.places["x"][chosen], self.places["y"][chosen]
-        return Mark("markers", x, y, role, name, {"size": self.size} | look, self.points.rows[chosen])
+        size = self.size * _EVEN_WEIGHT.get(look.get("symbol"), 1)
+        return Mark("markers", x, y, role, name, {"size": size} | look, self.points.rows[chosen])
 
     def fitted(self) -> list[Mark]:
         return [

@@ -15,7 +15,6 @@ from lsq_core.plotting.scales import Axis, Scale
 from lsq_core.plotting.tracing import FIRST_POINTS, near_view, outline, trace
 
 BAND_OPACITIES = {"confidence": 0.22, "prediction": 0.1}
-CURVE_WIDTH = 2
 _STROKE = 0.45  # of a group's share of a category, each side of its middle
 _ON_SHELF = 0.5  # of the way from the shelf to its break, each side of which the value at zero is drawn
 
@@ -102,4 +101,4 @@ class Trend:
             bands.append(
                 Mark("area", *outline(x, low, high), style.curve, look={"opacity": BAND_OPACITIES[name]})
             )
-        return bands, Mark("line", x, y, style.curve, look={"width": CURVE_WIDTH, "dash": style.dash})
+        return bands, Mark("line", x, y, style.curve, look={"width": style.width})

@@ -132,7 +132,8 @@ def test_each_group_has_its_own_look_curve_and_values():
         assert points.name == f"{name}: slope = {fit.estimates[f'slope[{name}]']}"
         assert curve.y == pytest.approx(fit.predict(curve.x, group=name))
     assert legend(figure)[:2] == ["T = intercept + slope·L", f"intercept = {fit.estimates['intercept']}"]
-    assert len({(style.points, style.symbol) for style in map(Style.of_group, range(50))}) == 50
+    styles = [Style.of_group(group, 50) for group in range(50)]
+    assert len({(style.points, style.symbol) for style in styles}) == 50
 
 
 def test_categories_stand_apart_with_their_means():

@@ -65,8 +65,8 @@ export function showCaption(caption, { title, extras: { notes = [] } }, traces) 
   signatures.set(caption, signature);
   caption.replaceChildren(
     element("b", {}, title),
+    ...(notes.length ? [element("p", {}, ...notes.map((note) => element("span", {}, note)))] : []),
     ...named.map((trace) => element("span", {}, sample(trace), trace.name ?? "")),
-    ...notes.map((note) => element("span", { className: "note" }, note)),
   );
   return true;
 }

@@ -3,15 +3,25 @@
 /** @import { Figure, Geometry, Ranges, Stacking, Trace } from "../types.js" */
 
 import { clamp } from "../numbers.js";
-import { shortened, widest } from "./text.js";
+import { shortened, widest, wrapped } from "./text.js";
 import { fontSize, markerSize } from "./theme.js";
 import { MOST_TICKS, ticks } from "./ticks.js";
 
 export const TICK = 4;
 export const MINOR_TICK = 2;
 export const BAR = { gap: 10, width: 12 };
+export const LINE_SPACING = 1.3; // ems, as Plotly has it
 const SMALLEST_SIDE = 20; // pixels
 const ROUGH_MARGINS = 7; // ems, left and right together
+
+/**
+ * A figure that is handed in takes a second line before it cuts its y title short.
+ * @type {(figure: Figure, pixels: number) => string[]}
+ */
+function titleLines({ y: { title }, extras }, pixels) {
+  const [first, ...rest] = extras.stack && title.includes(" ") ? wrapped(title, pixels) : [];
+  return (rest.length ? [first, rest.join(" ")] : [title]).map((line) => shortened(line, pixels));
+}
 
 /** @param {Figure} figure */
 function rightMargin({ colorbar }) {
@@ -43,7 +53,9 @@ export function measure(figure, ranges, width, height, steady, { leastLeft = 0, 
   const yTicks = ticks(figure.y, ranges.y, tall, () => clamp(tall / 4, 1.1 * em, 2.2 * em));
   const yLabelWidth = widest(yTicks.labels);
 
-  const ownLeft = Math.ceil(Math.max(yLabelWidth, 1.7 * em) + TICK + 1.7 * em);
+  const yTitle = titleLines(figure, tall + 2 * em);
+  const yTitleWidth = (1.7 + (yTitle.length - 1) * LINE_SPACING) * em;
+  const ownLeft = Math.ceil(Math.max(yLabelWidth, 1.7 * em) + TICK + yTitleWidth);
   let left = Math.max(ownLeft, leastLeft);
   let wide = Math.max(width - left - rightMargin(figure), SMALLEST_SIDE);
   if (steady?.width === width && steady.height === height) {
@@ -72,7 +84,8 @@ export function measure(figure, ranges, width, height, steady, { leastLeft = 0, 
     xLabelHeight,
     yLabelWidth,
     xTitle: isAbove ? "" : shortened(figure.x.title, wide),
-    yTitle: shortened(figure.y.title, tall + 2 * em),
+    yTitle,
+    yTitleShift: Math.max(leastLeft - ownLeft, 0),
     px: (x) => left + ((x - x0) / (x1 - x0)) * wide,
     py: (y) => top + ((y1 - y) / (y1 - y0)) * tall,
     xAt: (px) => x0 + ((px - left) / wide) * (x1 - x0),

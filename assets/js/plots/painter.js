@@ -4,7 +4,7 @@
 /** @typedef {CanvasRenderingContext2D} Pen */
 /** @typedef {(pen: Pen, trace: PointsTrace, geometry: Geometry) => void} DrawPoints */
 
-import { BAR, MINOR_TICK, TICK } from "./geometry.js";
+import { BAR, LINE_SPACING, MINOR_TICK, TICK } from "./geometry.js";
 import { font } from "./text.js";
 import {
   colour,
@@ -240,9 +240,12 @@ export function drawAxes(pen, geometry) {
   }
   pen.textAlign = "center";
   pen.fillText(geometry.xTitle, left + wide / 2, titleBaseline(geometry));
-  const besideLabels = left - reach - geometry.yLabelWidth - 0.8 * em;
-  const insideEdge = pen.measureText(geometry.yTitle).fontBoundingBoxAscent;
-  writeUpwards(pen, geometry.yTitle, Math.max(besideLabels, insideEdge), top + tall / 2);
+  const besideLabels = left - reach - geometry.yLabelWidth - geometry.yTitleShift - 0.8 * em;
+  const lines = geometry.yTitle;
+  const insideEdge = pen.measureText(lines[0]).fontBoundingBoxAscent;
+  const first = Math.max(besideLabels - (lines.length - 1) * LINE_SPACING * em, insideEdge);
+  for (const [i, line] of lines.entries())
+    writeUpwards(pen, line, first + i * LINE_SPACING * em, top + tall / 2);
 }
 
 /** @type {(pen: Pen, colorbar: Colorbar, geometry: Geometry) => void} */

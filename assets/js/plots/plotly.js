@@ -172,7 +172,7 @@ function translate(trace, around) {
 /**
  * @param {import("../types").Range} range
  * @param {import("../types").Ticks} ticks
- * @param {string} title
+ * @param {string[]} title Line by line.
  * @param {number} standoff
  */
 function axis(range, ticks, title, standoff) {
@@ -188,7 +188,7 @@ function axis(range, ticks, title, standoff) {
       ticklen: MINOR_TICK,
       tickcolor: colour("axis"),
     },
-    title: { text: plain(title), standoff, font: { size: fontSize() } },
+    title: { text: title.map(plain).join("<br>"), standoff, font: { size: fontSize() } },
     ticks: "outside",
     ticklen: TICK,
     tickcolor: colour("axis"),
@@ -248,8 +248,8 @@ export function toPlotly(figure, traces, geometry, prepared, boxZoom) {
     layout: {
       ...baseLayout(geometry),
       margin: { l: left, t: top, r: width - left - wide, b: height - top - tall, autoexpand: false },
-      xaxis: axis(ranges.x, geometry.xTicks, geometry.xTitle, 0.3 * em),
-      yaxis: axis(ranges.y, geometry.yTicks, geometry.yTitle, 0.3 * em),
+      xaxis: axis(ranges.x, geometry.xTicks, [geometry.xTitle], 0.3 * em),
+      yaxis: axis(ranges.y, geometry.yTicks, geometry.yTitle, 0.3 * em + geometry.yTitleShift),
       annotations: barTitle ? [barTitle] : [],
       dragmode: boxZoom ? "zoom" : false,
       hovermode: "closest",

@@ -14,7 +14,8 @@ from lsq_ui.views.step import View
 from tests.harness import ROOT, Server
 
 STATIC_FILES = [sys.executable, "-m", "http.server", "--bind", "127.0.0.1", "{port}"]
-BLANK_PAGE = '<!doctype html><meta name="lsq"><link rel="stylesheet" href="css/1-theme.css"><body></body>'
+BLANK_PAGE = '<!doctype html><meta name="lsq"><link rel="stylesheet" href="css/1-theme.css">'
+BLANK_PAGE += '<link rel="stylesheet" href="css/4-result.css"><body></body>'
 MODULES = ["numbers", "prepared", "replays", "plots/geometry", "plots/painter", "plots/plotly", "plots/theme"]
 IMPORT = """async (names) => {
     const modules = await Promise.all(names.map((name) => import(`/js/${name}.js`)));
@@ -45,7 +46,9 @@ class Shown:
 
     @property
     def figures(self):
-        return {each.id: each for each in (self.view.scatter, *self.view.side.plots, *self.view.below.plots)}
+        view = self.view
+        plots = (view.scatter, view.residuals, *view.side.plots, *view.below.plots)
+        return {each.id: each for each in plots if each}
 
     @property
     def json(self):

@@ -26,24 +26,29 @@ SCENES = {
     "a crowd": "?step=solve&n=2000",
     "bands and region": "?step=uncertainty",
     "samples and histograms": "?step=uncertainty&samples=200&tab=samples",
+    "capped bars and a hollow point": "?step=fit&data=pendulum&left_out=3&bars=L (m)&bars=0.02&bars=T (s)&bars=5%25",
+    "log axes, groups and bands": "?step=fit&data=puromycin&x_log=yes&y_log=yes&show_bands=yes&y_at=0.4",
+    "a broken log axis": "?step=fit&spacing=even&x_log=yes&y_log=yes&bars=y&bars=30",
+    "categories": "?step=fit&data=penguins&x=species&show_bands=yes",
     "diagnostics": "?step=check&outlier=6",
     "no one x": "?step=check&data=penguins&x=flipper_length_mm&x=species&tab=anscombe",
 }
 DRAW_BOTH = """async ([json, name, width, height, fault]) => {
     const figure = receive(json).figures[name];
     const geometry = measure(figure, { x: figure.x.range, y: figure.y.range }, width, height);
+    const traces = figure.traces.map((trace) => withCaps(trace, geometry));
     const canvas = document.createElement("canvas");
     const graph = document.createElement("div");
     document.body.style.cssText = "margin: 0; display: flex";
     document.body.replaceChildren(canvas, graph);
-    const { data, layout } = toPlotly(figure, figure.traces, geometry);
+    const { data, layout } = toPlotly(figure, traces, geometry);
     // Plotly drops points that hardly bend a curve, which moves its dashes along it.
     for (const { line } of data) if (line) line.simplify = false;
     await Plotly.newPlot(graph, data, layout);
 
     const { px, py, left, top, wide, tall } = geometry;
     const faults = {
-        none: [figure.traces, geometry],
+        none: [traces, geometry],
         "no traces": [[], geometry],
         "last trace lost": [figure.traces.slice(0, -1), geometry],
         "3 pixels right": [figure.traces, { ...geometry, px: (x) => px(x) + 3 }],
@@ -88,6 +93,12 @@ def test_each_figure_is_painted_as_plotly_draws_it(stray_pixels, shown_at, scene
     shown = shown_at(SCENES[scene])
     for name in shown.figures:
         assert_alike(stray_pixels, shown, name)
+
+
+def test_turned_names_are_painted_as_plotly_draws_them(stray_pixels, shown_at):
+    shown = shown_at(SCENES["categories"])
+    shown.figures["scatter"].x.names = tuple(f"<b>{name}, of the Palmer Archipelago" for name in "ABC")
+    assert_alike(stray_pixels, shown, "scatter")
 
 
 def test_every_look_is_painted_as_plotly_draws_it(stray_pixels, shown_at):

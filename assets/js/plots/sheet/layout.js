@@ -11,7 +11,7 @@ import { drawLegend, legendInRows, legendInside } from "./legend.js";
 
 const MARGIN = 6; // pixels
 const TITLE = { scale: 1.15, line: 1.5, boldWidening: 1.1 }; // the first two in ems
-const RESIDUALS_SHARE = 0.22; // of the height inside the axes
+const RESIDUALS_SHARE = 0.24; // of the height inside the axes
 const LEGEND_SHARE = 0.36; // of the whole height, at most
 
 /** @type {(plots: Framed[], width: number, height: number) => Geometry[]} */

@@ -14,8 +14,8 @@ const INDENT = SAMPLE.width + 6;
 const BETWEEN_ENTRIES = 14; // pixels, along a row
 const INSET = 9; // pixels from the axes
 const CLEARANCE = 7; // pixels from any mark
-const WIDEST_INSIDE = 0.7; // of the plot
-const SCALES = [1, 0.85, 0.7]; // of the type, tried in turn on a long key
+const WIDEST_INSIDE = 0.8; // of the plot
+const SCALES = [0.92, 0.8, 0.68]; // of the type, tried in turn; the last is only for a very long key
 
 /** @type {(text: string, room: number, trace?: Trace) => Entry} */
 function entryOf(text, room, trace) {
@@ -43,8 +43,9 @@ function entriesOf({ traces, extras: { notes = [] } }, room) {
  */
 function flowed(entries, room, scale = 1) {
   let [x, y, width, height] = [0, 0, 0, 0];
-  for (const entry of entries) {
-    if (x + entry.width > room) [x, y] = [0, height];
+  for (const [i, entry] of entries.entries()) {
+    const followsNotes = entry.trace && i > 0 && !entries[i - 1].trace;
+    if (followsNotes || x + entry.width > room) [x, y] = [0, height];
     Object.assign(entry, { x, y });
     width = Math.max(width, x + entry.width);
     height = Math.max(height, y + entry.height);
@@ -77,12 +78,19 @@ function touches(trace, { px, py }, { x, y }, { width, height }) {
  */
 export function legendInside(figure, geometry) {
   const { left, top, wide, tall } = geometry;
-  const legend = flowed(entriesOf(figure, WIDEST_INSIDE * wide), 0);
-  if (legend.height > tall - 2 * INSET) return undefined;
-  const across = [left + INSET, left + wide - INSET - legend.width];
-  const down = [top + INSET / 2, top + tall - INSET - legend.height];
-  const corners = down.flatMap((y) => across.map((x) => ({ legend, x, y })));
-  return corners.find((corner) => !figure.traces.some((trace) => touches(trace, geometry, corner, legend)));
+  const columns = SCALES.slice(0, -1).map((scale) =>
+    flowed(entriesOf(figure, (WIDEST_INSIDE * wide) / scale), 0, scale),
+  );
+  const corners = columns
+    .filter(({ height }) => height <= tall - 2 * INSET)
+    .flatMap((legend) => {
+      const across = [left + INSET, left + wide - INSET - legend.width];
+      const down = [top + INSET / 2, top + tall - INSET - legend.height];
+      return down.flatMap((y) => across.map((x) => ({ legend, x, y })));
+    });
+  return corners.find(
+    (corner) => !figure.traces.some((trace) => touches(trace, geometry, corner, corner.legend)),
+  );
 }
 
 /**
