@@ -73,7 +73,7 @@ def test_a_png_has_its_size_and_resolution_and_is_white_in_the_dark(visit):
     assert saved(user, "Figure as PNG") == light
     expect(user("html")).to_have_attribute("data-theme", "dark")
 
-    user.page.get_by_label("Unit", exact=True).select_option("in")
+    user("#figure-export").get_by_label("Unit").select_option("in")
     user.page.get_by_label("Width", exact=True).fill("400")
     user.reads("Give a width and a height", "#figure-export")
     expect(user.page.get_by_role("button", name="Figure as PNG")).to_be_disabled()

@@ -15,7 +15,11 @@ const ROUNDING = 1e-9; // or the logarithm of a power of ten may fall just short
 const DIGITS = [1, 2, 3, 4, 5, 6, 7, 8, 9];
 const DECADES_APART = [1, 2, 3, 5, 10, 20, 50, 100];
 const PLAIN_POWERS = [-4, 5]; // a log axis that stays within these is labelled 0.001, 0.01, …
-const FEWEST_LOG_TICKS = 3; // of the form 1, 2, 5, 10; a shorter axis takes even steps
+const LOG_LEADS = [
+  [1, 2, 5],
+  [1, 1.5, 2, 3, 5, 7],
+];
+const FEWEST_LOG_TICKS = 3; // with those leads; a shorter axis takes even steps
 const LEAST_DECADE = 36; // pixels that a decade needs to show its minor ticks
 const LONGEST_NAME = 8; // ems, of a category that is written upwards
 
@@ -106,7 +110,7 @@ function logLabels(places) {
   const isPlain = places.every((place) => PLAIN_POWERS[0] <= place && place <= PLAIN_POWERS[1]);
   return places.map((place) => {
     const power = Math.floor(place + ROUNDING);
-    const lead = Math.round(10 ** (place - power));
+    const lead = Number((10 ** (place - power)).toFixed(1));
     if (isPlain) return String(Number(`${lead}e${power}`));
     return lead === 1 ? raisedTen(power) : `${lead}×${raisedTen(power)}`;
   });
@@ -117,21 +121,23 @@ function logTicks(range, pixels, room) {
   const [low, high] = range;
   if (!(-LARGEST_POWER < low && low < high && high < LARGEST_POWER)) return { values: [], labels: [] };
   const decade = pixels / (high - low);
-  const thirds = multiples(range, [1, 2, 5]);
-  if (thirds.length < FEWEST_LOG_TICKS) {
+  const rounded = LOG_LEADS.map((leads) => multiples(range, leads)).find(
+    ({ length }) => length >= FEWEST_LOG_TICKS,
+  );
+  if (!rounded) {
     // Even steps are closest at the high end, so they are spaced as if the whole axis were like it.
     const cramped = (decade * (1 - 10 ** (low - high))) / Math.LN10;
     const { values, labels } = evenTicks([10 ** low, 10 ** high], "plain", cramped, room);
     return { values: values.map(Math.log10), labels };
   }
-  const choices = [thirds, ...DECADES_APART.map((apart) => multiples(range, [1], apart))];
+  const choices = [rounded, ...DECADES_APART.map((apart) => multiples(range, [1], apart))];
   /** @param {number[]} places */
   function fits(places) {
     const closest = Math.min(...places.slice(1).map((place, i) => place - places[i]));
     return places.length <= MOST_TICKS && closest * decade >= room(logLabels(places));
   }
   let values = choices.find(fits) ?? [];
-  if (values.length < 2) values = [thirds[0], thirds[thirds.length - 1]]; // one tick gives no scale
+  if (values.length < 2) values = [rounded[0], rounded[rounded.length - 1]]; // one tick gives no scale
   const minor = multiples(range, decade >= LEAST_DECADE ? DIGITS : [1]);
   return { values, labels: logLabels(values), minor: minor.filter((place) => !values.includes(place)) };
 }
