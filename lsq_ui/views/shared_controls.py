@@ -19,9 +19,9 @@ def source_menu(context: Context) -> Control:
 
 
 def column_menu(scene: Scene, name: str, columns: list[str], chosen: str, none: str = "") -> Control:
-    """A chosen column that the table lacks is listed, or the menu would show another in its place."""
+    """The chosen column is always listed, or the menu would show another in its place."""
     options = ({"": none} if none else {}) | {column: column for column in columns}
-    return menu(scene, name, options | ({} if chosen in options else {chosen: f"{chosen} (missing)"}), chosen)
+    return menu(scene, name, options | {chosen: options.get(chosen, chosen)}, chosen)
 
 
 def predictor_controls(scene: Scene, source: Source) -> tuple[list[Control], list[Control]]:

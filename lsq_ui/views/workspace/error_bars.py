@@ -18,7 +18,7 @@ from lsq_ui.views.workspace.entries import with_point
 
 COUNTS = "poisson"  # the loss
 _COLUMN = "column:"
-_SIZES = {"constant": "A constant", "percent": "A percentage"}
+_SIZES = {"constant": "Constant", "percent": "Percentage"}
 _FIRST_PERCENT = 1
 
 
@@ -76,7 +76,7 @@ def error_controls(context: Context, axis: str) -> list[Control]:
     made = [_menu(context, axis)]
     if _choice(context, axis) in _SIZES:
         size = _given(context.scene, axis)
-        made.append(Control(f"{axis}_error_size", "text", (f"Each {axis} is ±",), (size,)))
+        made.append(Control(f"{axis}_error_size", "text", (f"Size of ± {axis}",), (size,)))
     return made
 
 

@@ -14,6 +14,7 @@ from lsq_ui.text.numbers import digits_to_differ, number
 
 _UNUSUAL = 0.05  # a probability below this is called evidence
 _STRONG = 0.001
+_TOO_GOOD = 0.975  # the chance of a higher χ², above which the errors look too large
 _SMALL_COUNT, _MOST_SMALL_SHARE = 5, 0.2  # Cochran's rule for trusting χ²
 _MOST_R2_DIGITS = 9
 
@@ -73,9 +74,9 @@ def _of_scatter(fit: lsq.Fit, y_name: str) -> Goodness:
 def _of_error_bars(fit: lsq.Fit) -> Goodness:
     p = fit.statistics.chi_square_p
     figures = [("Reduced χ²", number(fit.ssq / fit.df, 3)), _freedom(fit)]
-    if p < _UNUSUAL / 2:
+    if p < _UNUSUAL:
         meaning = "more than their bars allow: the model may be wrong, or the bars and each ± too small"
-    elif p > 1 - _UNUSUAL / 2:
+    elif p > _TOO_GOOD:
         meaning = "less than their bars suggest: the bars, and so each ±, may be too large"
     else:
         meaning = "about as much as their bars predict"
@@ -94,9 +95,9 @@ def _of_counts(fit: lsq.Fit) -> Goodness:
         )
         return Goodness(figures, meaning, source)
     p = fit.statistics.chi_square_p
-    if p < _UNUSUAL / 2:
+    if p < _UNUSUAL:
         meaning = "more than counting explains: the model may be wrong, or each ± too small"
-    elif p > 1 - _UNUSUAL / 2:
+    elif p > _TOO_GOOD:
         meaning = "less than raw, independent counts usually do"
     else:
         meaning = "about as much as counting predicts"
@@ -105,7 +106,7 @@ def _of_counts(fit: lsq.Fit) -> Goodness:
 
 def _judged(figures: list[tuple[str, str]], height: str, p: float, meaning: str, source: str) -> Goodness:
     chance = f"If model and errors are right, the chance of so high a {height} is p {_probability(p)}."
-    return Goodness(figures, f"{meaning} {chance}", source, not _UNUSUAL / 2 <= p <= 1 - _UNUSUAL / 2)
+    return Goodness(figures, f"{meaning} {chance}", source, not _UNUSUAL <= p <= _TOO_GOOD)
 
 
 def tests_of_groups(study: Study) -> list[GroupTest]:
