@@ -8,6 +8,7 @@ from lsq_core.curves import CURVES
 from lsq_core.data.categories import in_category
 from lsq_core.data.columns import Column, read_column
 from lsq_core.data.selection import GAP_ELSEWHERE, LEFT_OUT, REMOVED, ZERO_WEIGHT
+from lsq_ui.export.changes import changes_by_row
 from lsq_ui.export.literals import decimal
 from lsq_ui.scene.settings import Scene
 from lsq_ui.study.simulated import true_values
@@ -28,14 +29,18 @@ def true_curve(scene: Scene, language: str) -> str:
 class ScriptData:
     """Columns go by fixed variable names, so a file's own names are only ever strings and comments."""
 
+    table: object = None  # where the script first holds the columns by their own names
+
     def __init__(self, study: Study) -> None:
         self.study, self.selection, self.selected = study, study.selection, study.selected
         count = len(self.selection.x)
         self.predictors = ["x"] if count == 1 else [f"x{k}" for k in range(1, count + 1)]
         self.weight = None
-        if self.selection.weight:
+        if self.selected.weight:
             self.weight = "error" if self.selection.weight_is_error else "weight"
-        self.variables = [*self.predictors, "y", *filter(None, [self.weight])]
+        self.x_error = "x_error" if self.selected.x_errors else None
+        self.noise = [*filter(None, [self.weight, self.x_error])]
+        self.variables = [*self.predictors, "y", *self.noise, *(["group"] if self.selected.group else [])]
         self.fitted = dict(zip(self.variables, self.selected.columns.values(), strict=True))
         self.numeric = [name for name, column in self.fitted.items() if column.levels is None]
         self.origin = "simulated" if study.simulation else "written"
@@ -54,15 +59,19 @@ class ScriptData:
 
     @property
     def written(self) -> dict[str, Column]:
-        if not self.selection.keep:
-            return self.raw
+        return self.raw | {"kind": self.kinds} if self.selection.keep else self.raw
+
+    @property
+    def kinds(self) -> Column:
+        """The column by which rows are kept."""
+        assert self.selection.keep
         name, kept = self.selection.keep
         source = self.study.source
         levels = tuple(dict.fromkeys([*source.categories.get(name, []), kept]))
         codes = np.full(len(source.frame), np.nan)
         for code, level in enumerate(levels):
             codes[in_category(source.frame[name], level)] = code
-        return self.raw | {"group": Column(name, codes, levels)}
+        return Column(name, codes, levels)
 
     @property
     def transforms(self) -> dict[str, str]:
@@ -70,6 +79,17 @@ class ScriptData:
             "y": self.selection.y_transform
         }
         return {name: transform for name, transform in wanted.items() if transform and name in self.numeric}
+
+    @property
+    def transformed_bars(self) -> list[tuple[str, str]]:
+        """Error bars, each with the variable whose transform they follow."""
+        pairs = [("error", "y"), ("x_error", "x")]
+        return [(bars, name) for bars, name in pairs if bars in self.noise and name in self.transforms]
+
+    @property
+    def changes(self) -> list[str]:
+        row_name = self.study.source.row_name
+        return [f"{row_name(row)}: {note}" for row, note in changes_by_row(self.study).items()]
 
     @property
     def centred(self) -> list[str]:
@@ -86,7 +106,19 @@ class ScriptData:
     def dropped(self, by_hand: bool) -> dict[str, np.ndarray]:
         """Row numbers from 1, for reasons that the columns in use do not show."""
         reasons = (REMOVED, LEFT_OUT) if by_hand else (GAP_ELSEWHERE,)
-        return {why: rows + 1 for why, rows in self.selected.dropped.items() if why in reasons}
+        return {why: np.unique(rows) + 1 for why, rows in self.selected.dropped.items() if why in reasons}
+
+    @property
+    def left_out(self) -> np.ndarray:
+        return self.dropped(by_hand=True).get(LEFT_OUT, np.empty(0))
+
+    @property
+    def shows_left_out(self) -> bool:
+        return False
+
+    @property
+    def file_has_unfitted_rows(self) -> bool:
+        return bool(len(self.left_out) or self.study.source.changed)
 
     def edits(self, added: bool) -> Array:
         """Row numbers from 1, x and y, of the points that were moved or added and are still fitted."""

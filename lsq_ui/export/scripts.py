@@ -3,16 +3,18 @@
 import re
 from dataclasses import dataclass
 from functools import cache
+from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from lsq_core import Formula, InputError
 from lsq_core.common import Range
 from lsq_core.models.losses import Loss
-from lsq_ui.export.literals import LANGUAGES, comment
+from lsq_ui.export.lab.parts import is_of_lab, lab_parts
+from lsq_ui.export.literals import LANGUAGES, comment, wrapped
 from lsq_ui.export.script_data import ScriptData, true_curve
 from lsq_ui.export.script_model import ScriptModel, script_model
-from lsq_ui.export.sheets import DATA_FILE, as_text
+from lsq_ui.export.sheets import DATA_FILE, WHY_UNFITTED, as_text
 from lsq_ui.views.context import Context
 from lsq_ui.views.searches import grid
 from lsq_ui.views.searches.runs import chosen_methods, start
@@ -55,7 +57,7 @@ def _method(context: Context) -> str:
 
 def _cost(loss: Loss, language: str) -> str:
     """The cost of a residual r, as source."""
-    if loss.cost_program is None:
+    if loss.cost_program is None and not loss.knows_noise:
         raise InputError(f"A script cannot state the {loss.label} loss. Export the report or the CSV files.")
     return Formula(loss.formula).source(language)
 
@@ -73,39 +75,50 @@ def _templates(language: str) -> Environment:
         literal=LANGUAGES[language].literal,
         comment=comment,
         as_text=as_text,
+        wrapped=wrapped,
         from_one=lambda place: place + 1,
     )
-    environment.globals.update(zip=zip, DATA_FILE=DATA_FILE, MOST_POINTS_DRAWN=_MOST_POINTS_DRAWN)
+    environment.globals.update(
+        zip=zip, DATA_FILE=DATA_FILE, WHY_UNFITTED=WHY_UNFITTED, MOST_POINTS_DRAWN=_MOST_POINTS_DRAWN
+    )
     return environment
 
 
-def script(context: Context, language: str) -> bytes:
-    """A script in "r" or "python" that reproduces the scene."""
-    scene, study = context.scene, context.study
+def _lesson_parts(context: Context, language: str) -> dict[str, Any]:
+    study = context.study
     data = ScriptData(study)
     model, problem = script_model(data, language), study.problem
     search = _grid(context, model)
     has_profiles = model.way != "exact" and problem.loss.supports_inference and not study.fit.is_perfect
-    profiles = has_profiles and STEPS[scene.step].shows_intervals
-    fits_by_hand, templates = model.way == "by_hand", _templates(language)
-    text = templates.get_template("script.jinja").render(
-        model_template=f"models/{model.template}.jinja",
+    profiles = has_profiles and STEPS[context.scene.step].shows_intervals
+    return {
+        "model_template": f"models/{model.template}.jinja",
+        "data": data,
+        "model": model,
+        "grid": search,
+        "method": _method(context),
+        "start": start(context),
+        "profiles": profiles,
+        "descends": model.way == "by_hand" or profiles or (search.others == "refit" and not search.by_bowl),
+        "needs_weight": True,
+    }
+
+
+def script(context: Context, language: str) -> bytes:
+    """A script in "r" or "python" that reproduces the scene."""
+    scene, problem, templates = context.scene, context.study.problem, _templates(language)
+    name, parts = ("lab/script", lab_parts) if is_of_lab(context) else ("script", _lesson_parts)
+    text = templates.get_template(f"{name}.jinja").render(
         # A loss with no template of its own is written from its formula.
         loss_template=templates.select_template([f"losses/{scene.loss}.jinja", "losses/any.jinja"]),
         cost=_cost(problem.loss, language),
         infers=problem.loss.supports_inference,
         scene=scene,
-        study=study,
+        study=context.study,
         problem=problem,
-        data=data,
         truth=true_curve(scene, language),
-        model=model,
-        grid=search,
-        method=_method(context),
-        start=start(context),
         level=round(scene.level / 100, 12),
-        profiles=profiles,
-        descends=fits_by_hand or profiles or (search.others == "refit" and not search.by_bowl),
+        **parts(context, language),
     )
     # A line statement swallows the blank lines after it, so the templates mark the ones they mean.
     return re.sub(r"(?m)^~$", "", text).encode()

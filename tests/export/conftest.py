@@ -1,15 +1,20 @@
 import csv
 import io
 import os
+import shutil
 from dataclasses import dataclass
 from urllib.parse import quote, urlencode
 
 import pytest
 
 from lsq_ui.config import Config
+from lsq_ui.scene.links import write_link
 from lsq_ui.server.application import create_app
 from lsq_ui.study.resources import Resources
+from lsq_ui.views.actions.columns import set_column
+from lsq_ui.views.actions.table import type_cell
 from lsq_ui.views.question import Question
+from tests.export.running import table
 
 
 @dataclass
@@ -23,6 +28,11 @@ class Page:
     @property
     def context(self):
         return Question(**self.body).open(self.resources, patient=True)[0]
+
+    def after(self, action, *texts):
+        """The page once one of the table's actions is done."""
+        link = write_link(action(self.context, list(texts)))
+        return Page(self.client, self.resources, self.body | {"link": link})
 
     def post(self, kind, **extras):
         return self.client.post(f"/export/{kind}", json=self.body | extras, buffered=True)
@@ -55,6 +65,11 @@ def open_page(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
+def languages():
+    return ["r", "python"] if shutil.which("Rscript") else ["python"]
+
+
+@pytest.fixture(scope="session")
 def awkward(open_page):
     """A scene in which every name would do harm if it were taken for code."""
     levels = ["=1+1", "'=1+1", 'q"); stop("x', "back\\slash `tick` $a_$", "two\nlines", "<img src=x>", "é😀"]
@@ -67,5 +82,20 @@ def awkward(open_page):
         content, name = text.getvalue().encode(), "coding: utf-7\nraise <img src=x>.csv"
         x, group, y, weight = open_page(content, name).context.study.source.frame.columns
         return open_page(content, name, x=[x, group], y=y, weight=weight, points=9)
+
+    return open_scene
+
+
+@pytest.fixture(scope="session")
+def corrected(open_page):
+    """A file with a value typed over, one emptied, a column renamed, and numbers made a category."""
+
+    def open_scene(rows=12, **settings):
+        k = range(rows)
+        content = table("a,b,diet", k, [2 * i + i * i % 5 + 3 * (i % 3) for i in k], [1 + i % 3 for i in k])
+        page = open_page(content, **{"x": ["a", "diet"], "y": "b", "step": "fit"} | settings)
+        page = page.after(type_cell, "2", "1", "12.5").after(type_cell, "4", "1", "")
+        page = page.after(set_column, "1", "mass", "g")
+        return page.after(set_column, "2", "diet", "", "", "category", "2")
 
     return open_scene

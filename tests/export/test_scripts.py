@@ -1,10 +1,7 @@
 """Both scripts are run as downloaded, and their numbers compared with the page's."""
 
 import os
-import shutil
-import subprocess
-import sys
-from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 import numpy as np
 import pytest
@@ -14,6 +11,7 @@ from lsq_core.models.losses import LOSSES
 from lsq_ui.export.script_data import MAX_WRITTEN_ROWS
 from lsq_ui.export.sheets import DATA_FILE
 from lsq_ui.views.searches import grid
+from tests.export.running import run_both, table
 from tests.parts import Cauchy
 
 RESULTS = (
@@ -28,19 +26,6 @@ RESULTS = (
     "heights",
     "stopped",
 )
-# Appended to a script, to write out its variables at full precision.
-EPILOGUES = {
-    "r": "for (name in c({names})) if (is.numeric(get0(name))) "
-    'writeBin(as.double(get(name)), paste0(name, ".bin"))',
-    "python": "for name in set([{names}]) & set(globals()): "
-    'np.ravel(globals()[name], "F").astype(float).tofile(name + ".bin")',
-}
-COMMANDS = {"r": ["Rscript", "--vanilla"], "python": [sys.executable]}
-
-
-def table(header, *columns):
-    return "\n".join([header, *(",".join(map(str, row)) for row in zip(*columns, strict=True))]).encode()
-
 
 K = np.arange(40)
 WOBBLE = np.sin(K * K).round(3)
@@ -127,38 +112,13 @@ def new_loss(monkeypatch):
     monkeypatch.setitem(LOSSES, "cauchy", Cauchy)
 
 
-@pytest.fixture(scope="module")
-def languages():
-    if shutil.which("Rscript"):
-        return ["r", "python"]
-    return ["python"]
-
-
 def test_r_is_installed(languages):
     if "r" not in languages and not os.environ.get("CI"):
         pytest.skip("Rscript is missing, so NONE of the R scripts were run")
     assert "r" in languages
 
 
-def run_scripts(page, languages, folder, data_file=None):
-    """Each in an empty folder of its own, side by side."""
-
-    def run(language, script):
-        place = folder / language
-        place.mkdir(parents=True)
-        epilogue = EPILOGUES[language].format(names=", ".join(f'"{name}"' for name in RESULTS))
-        (place / "script").write_bytes(script + f"{epilogue}\n".encode())
-        if data_file:
-            (place / DATA_FILE).write_bytes(data_file)
-        environment = os.environ | {"MPLBACKEND": "Agg", "OPENBLAS_NUM_THREADS": "1", "PYTHONPATH": ""}
-        command = [*COMMANDS[language], "script"]
-        ended = subprocess.run(
-            command, cwd=place, env=environment, capture_output=True, text=True, timeout=120
-        )
-        return place, ended
-
-    with ThreadPoolExecutor() as pool:
-        return list(pool.map(run, languages, [page.export(language) for language in languages]))
+run_scripts = partial(run_both, results=RESULTS)
 
 
 def check_against_page(page, runs, optimizer_arrives=True):
