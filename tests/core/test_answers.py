@@ -92,7 +92,7 @@ def test_coefficients_go_by_their_names_in_the_table():
     fit = lsq.fit(lsq.Problem(data, ["t (s)", "kind"], "h (m)", lsq.Polynomial(2)))
     assert fit.units == {"intercept": "m", "t (s)": "m/s", "t (s)^2": "m/s²", "kindb": "m"}
     peak = -fit.params["t (s)"] / (2 * fit.params["t (s)^2"])
-    for text in ("-t/(2*t^2)", "-t (s)/(2*t (s)^2)", "-`t (s)`/(2*`t (s)^2`)"):
+    for text in ("-b1/(2*b2)", "-t/(2*t^2)", "-t (s)/(2*t (s)^2)", "-`t (s)`/(2*`t (s)^2`)"):
         assert (fit.derive(text).value, fit.derive(text).unit) == (pytest.approx(peak), "s")
     at_zero = fit.y_at([0, "b"])
     assert [at_zero.value, at_zero.std_error] == pair(fit.derive("intercept + kindb"))
@@ -207,6 +207,11 @@ def test_groups_have_their_own_estimates_and_curves():
     for call in (lambda: fit.y_at(0.3), lambda: fit.x_at(100, "other"), lambda: fit.derive("Km")):
         with pytest.raises(lsq.InputError, match="treated"):
             call()
+
+
+def test_a_groups_coefficient_goes_by_its_label_too():
+    fit = fitted(X**2 + WOBBLE, model=lsq.Polynomial(2), columns={"g": X % 2}, by="g", shared=["x"])
+    assert fit.derive("b2[1] + b1").value == fit.params["x^2[1]"] + fit.params["x"]
 
 
 def test_fixed_and_bounded_parameters_claim_no_error():

@@ -76,8 +76,22 @@ class Answers:
         label = _LABEL.match(text) if isinstance(text, str) else None
         # Blanks in the label's place keep a mistake's position true.
         right = " " * label.end() + text[label.end() :] if label else text
-        expression = Expression(right, self.units, {name: self._short(name) for name in self.units})
+        expression = Expression(
+            right, self.units, {name: self._short(name) for name in self.units}, self._labels
+        )
         return label[1] if label else expression.text, expression
+
+    @lazy
+    def _labels(self) -> dict[str, str]:
+        """What the equation calls each parameter, such as b2 for the coefficient of x²."""
+        labels = dict(zip(self.equation.tree.parameters, self.equation.labels, strict=True))
+        if (groups := self.problem.groups) is None:
+            return labels
+        return {
+            (own := groups.name_of(name, level)): label + own.removeprefix(name)
+            for name, label in labels.items()
+            for level in groups.levels
+        }
 
     def _short(self, name: str) -> str:
         """A coefficient “L (m)^2” may be typed as L^2."""

@@ -23,7 +23,7 @@ class Expression:
     Args:
         text: A name in it may be whole, or lack its unit, and may stand in backticks.
         names: Those that it may use.
-        symbols: Short forms of the names, in place of those of columns. A name such as “x^2” then goes
+        *symbols: Short forms of the names, in place of those of columns. A name such as “x^2” then goes
             before the arithmetic that it looks like.
 
     Example:
@@ -32,12 +32,12 @@ class Expression:
         (('T (s)',), 's²')
     """
 
-    def __init__(self, text: str, names: Iterable[str], symbols: Mapping[str, str] | None = None) -> None:
+    def __init__(self, text: str, names: Iterable[str], *symbols: Mapping[str, str]) -> None:
         if not isinstance(text, str) or not text.strip():
             raise InputError("Type an expression, such as 2*pi/w.")
         refuse_long(text)
         names = list(names)
-        known = Names.of_columns(names) if symbols is None else Names(names, symbols)
+        known = Names(names, *symbols) if symbols else Names.of_columns(names)
         places: dict[str, int] = {}
 
         def leaf(token: Token, following: Token) -> Node:
@@ -46,7 +46,7 @@ class Expression:
             refuse_call(token, following)
             raise token.mistake(_unknown(token.name, names))
 
-        nodes = parse(known.tokens(text, over_arithmetic=symbols is not None), leaf, known)
+        nodes = parse(known.tokens(text, over_arithmetic=bool(symbols)), leaf, known)
         self.text, self.used = text.strip(), tuple(places)
         self.tree = Tree(nodes, self.used, (), self.text)
 
