@@ -13,7 +13,14 @@ import numpy as np
 
 from lsq_core.common import Array
 from lsq_core.models.formula.evaluation import node_values
-from lsq_core.models.formula.structure import angles, linear_parameters, offsets, parameters_under, tamed
+from lsq_core.models.formula.structure import (
+    angles,
+    linear_parameters,
+    nonlinear_parameters,
+    offsets,
+    parameters_under,
+    tamed,
+)
 from lsq_core.models.formula.tree import Tree
 
 _SAME = 1e-9  # relative difference between two curves that is only rounding
@@ -23,16 +30,18 @@ _PLATEAUS = ("bottom", "top")  # names that say which is the lower
 
 @dataclass(frozen=True)
 class _Move:
-    """Phases advance by half turns, then parameters change places, then signs."""
+    """Phases advance by half turns, then parameters change places, then signs. Last, linear ones blend."""
 
     half_turns: Array
     order: list[int]
     signs: Array
+    blend: Array | None = None
 
     def apply(self, tree: Tree, values: Array) -> Array:
         if self.half_turns.any():
             values = values + self.half_turns * _turns(tree, values) / 2
-        return values[:, self.order] * self.signs
+        moved = values[:, self.order] * self.signs
+        return moved if self.blend is None else moved @ self.blend
 
 
 @np.errstate(all="ignore")
@@ -167,4 +176,24 @@ def _moves(tree: Tree) -> list[_Move]:
     for half_turns, order in shuffles:
         trials = _Move(half_turns, order, every_sign).apply(tree, generic)
         moves += [_Move(half_turns, order, signs) for signs in every_sign[_are_same(tree, trials)]]
-    return moves[1:]  # the first changes nothing
+    flips = [k for k in nonlinear_parameters(tree) if not any(move.signs[k] < 0 for move in moves)]
+    return moves[1:] + [move for k in flips if (move := _mirror(tree, k))]  # the first changes nothing
+
+
+def _mirror(tree: Tree, k: int) -> _Move | None:
+    """A change of sign that the linear parameters undo together: a step up from c is one down from c + K."""
+    generic, linear = _generic_values(tree), list(linear_parameters(tree))
+    p = generic.shape[1]
+    signs, blend, units = (
+        np.where(np.arange(p) == k, -1.0, 1.0),
+        np.eye(p),
+        np.tile(generic, (len(linear), 1)),
+    )
+    units[:, linear] = np.eye(len(linear))
+    x = list(np.random.default_rng(2).uniform(0.1, 3, (tree.predictor_count, 4 * p)))
+    before, after = (node_values(tree, sets, x)[-1] for sets in (units, units * signs))
+    if len(linear) < 2 or not np.isfinite(before + after).all():
+        return None
+    blend[np.ix_(linear, linear)] = np.round(np.linalg.lstsq(after.T, before.T)[0].T)
+    move = _Move(np.zeros(p), list(range(p)), signs, blend)
+    return move if _are_same(tree, move.apply(tree, generic))[0] else None
