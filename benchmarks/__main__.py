@@ -10,6 +10,7 @@ from benchmarks import checkouts, core, load, page, stalls, starts
 BENCHMARKS = {
     "core": core.targets,
     "scaling": core.scaling,
+    "groups": core.groups,
     "starts": starts.no_start,
     "slider": page.slider_latency,
     "drag": page.drag_rates,

@@ -3,6 +3,7 @@
 import statistics
 import time
 import tracemalloc
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -99,3 +100,38 @@ def scaling():
         times = "".join(f"{taken:9.1f}" for taken, _ in figures)
         time_growth, memory_growth = np.divide(figures[-1], figures[-2])
         yield f"{name:28}{times}   time {time_growth:4.1f}×  memory {memory_growth:4.1f}×"
+
+
+# A curve, its x, and the range of each parameter among the groups.
+_GROUP_CURVES = {
+    "dose-response": (
+        CURVES["dose-response"],
+        np.repeat([0, *np.logspace(-2, 2, 7)], 3),
+        {"bottom": (0, 10), "top": (80, 120), "EC50": (0.1, 5), "hill": (0.8, 2)},
+    ),
+    "logistic with offset": (
+        lsq.Formula("c + K/(1 + exp(-r*(x - x0)))"),
+        np.linspace(0, 20, 50),
+        {"c": (0, 10), "K": (80, 120), "r": (0.5, 1.5), "x0": (6, 14)},
+    ),
+}
+
+
+def _grouped_data(curve, x, ranges, count, shared):
+    random = np.random.default_rng(count)
+    truth = [random.uniform(*ranges[name], 1 if name in shared else count) for name in curve.parameters]
+    y = curve.evaluate(np.column_stack(np.broadcast_arrays(*truth)), [x]).ravel()
+    groups = np.repeat(np.arange(count), len(x))
+    return pd.DataFrame({"x": np.tile(x, count), "y": random.normal(y, 4), "group": groups})
+
+
+def groups():
+    """ms from a DataFrame, with no start, for 2, 5, 10, 20 and 50 groups"""
+    for label, (curve, x, ranges) in _GROUP_CURVES.items():
+        for shared in ([], *([name] for name in ranges)):
+            times = ""
+            for count in (2, 5, 10, 20, 50):
+                data = _grouped_data(curve, x, ranges, count, shared)
+                build = partial(lsq.Problem, data, model=curve, by="group", shared=shared)
+                times += f"{median_ms(lambda build=build: lsq.fit(build())):7.0f}"
+            yield f"{label:22}{' '.join(shared) or 'nothing':>8} shared{times}"

@@ -105,6 +105,7 @@ class Problem(Surface):
         self._constrain(constraints, groups_of(grouping[0], self.rows) if grouping else None)
         self.model, self.origin = with_needed_origin(self)
         if self.origin:
+            self.bound = self.model.bind(predictors, self.y, self.weights)
             self._rebound()
 
     def sharing(self, shared: Collection[str]) -> Self:
@@ -117,7 +118,7 @@ class Problem(Surface):
         self.constraints = constraints
         self.groups, self.parameters = constraints.arrange(self.model_names, groups)
         if self.groups:
-            _refuse_small_groups(self.groups, self.parameters)
+            _refuse_small_groups(self.groups, self.parameters, self.x)
         if self.n <= self.p:
             raise InputError(
                 f"Too few rows: {self.n} usable, and {self.p} parameters need at least {self.p + 1}. "
@@ -140,13 +141,18 @@ class Problem(Surface):
         return self.solver.heights(np.asarray(values, dtype=float))
 
 
-def _refuse_small_groups(groups: Groups, parameters: Parameters) -> None:
+def _refuse_small_groups(groups: Groups, parameters: Parameters, x: Sequence[Array]) -> None:
     is_own = (parameters.positions[groups.places] >= 0) & ~np.isin(groups.model_names, groups.shared)
     for level, rows, needed in zip(groups.levels, groups.rows, is_own.sum(axis=1), strict=True):
         if len(rows) < needed:
             raise InputError(
                 f"The group “{level}” has too few rows: {len(rows)} usable, for {needed} parameters "
                 "of its own. Add rows, share or fix a parameter, or leave the group out."
+            )
+        if len(x) == 1 and (count := len(np.unique(x[0][rows]))) < needed:
+            raise InputError(
+                f"The group “{level}” has too few different x values: {count}, for {needed} parameters "
+                "of its own. Add rows at other x, share or fix a parameter, or leave the group out."
             )
 
 

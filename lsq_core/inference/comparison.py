@@ -63,18 +63,16 @@ def compare(smaller: Minimum, larger: Minimum) -> Comparison:
         raise InputError(
             "These fits have equally many parameters. The test needs one model to extend the other."
         )
-    if not _can_imitate(larger, smaller):
+    if not (_is_within_bounds(smaller, larger.problem) and _can_imitate(larger, smaller)):
         raise InputError("The smaller model is not a special case of the larger, so the test does not hold.")
     return compare_nested(smaller, larger)
 
 
 def compare_nested(smaller: Minimum, larger: Minimum) -> Comparison:
     """For fits to the same rows, where the larger model is known to include the smaller."""
-    df, statistics = smaller.df - larger.df, Statistics(larger)
+    df, statistics = _free_extras(larger, smaller) - _free_extras(smaller, larger), Statistics(larger)
     if df <= 0:
-        raise InputError(
-            "The larger model's extra parameters end on their bounds, so there is nothing to test."
-        )
+        raise InputError("Parameters that end on a bound count as fixed, which leaves no extra one to test.")
     if is_lower(smaller.ssq, larger.ssq, larger.problem):
         raise InputError(
             "The larger model fits worse than the smaller, so it is held by a bound or is not at its lowest "
@@ -84,6 +82,18 @@ def compare_nested(smaller: Minimum, larger: Minimum) -> Comparison:
     if math.isnan(f):
         raise InputError("The larger model fits perfectly, which leaves no scatter to test against.")
     return Comparison(f, p, df, larger.df, larger.problem.errors_known, smaller, larger)
+
+
+def _free_extras(fit: Minimum, other: Minimum) -> int:
+    """Its parameters that the other lacks, less those on a bound. One in both is no part of the question."""
+    return len(set(fit.problem.names) - set(other.problem.names) - set(fit.at_bounds))
+
+
+def _is_within_bounds(smaller: Minimum, larger: Problem) -> bool:
+    if smaller.problem.model_names != larger.model_names:
+        return True
+    values = borrowed_values(larger, smaller)
+    return bool(larger.parameters.bounds.contain(np.array([values[name] for name in larger.names])))
 
 
 def aic(model: Minimum) -> float:

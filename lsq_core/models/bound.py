@@ -47,6 +47,10 @@ class BoundModel(ABC):
         """The same, but with derivatives by the `plain` model's parameters: a row has no others but zeros."""
         return self
 
+    def on(self, predictors: Sequence[Column], y: Array, weights: Array | None) -> "BoundModel":
+        """Bound to some of its rows, or to another y. It refuses nothing."""
+        return self
+
     def working(self, values: Array) -> Array:
         """The parameters in a basis in which the model's terms do not cancel."""
         return values

@@ -91,6 +91,8 @@ class Solver(ABC):
     def _despite_wild_values(self, start: Start) -> Solution | None:
         """A meter's 9.9e37 would round all other rows away. If its pull is the same from nearer, move it."""
         surface, pull = self.surface, self.surface.loss.pull
+        if surface.loss.sums_squares:  # a square's pull never stops growing
+            return None
         middle = np.median(surface.y)
         reach = _WILD * np.quantile(np.abs(surface.y - middle), 0.75, method="lower")
         is_wild = np.abs(surface.y - middle) > reach
@@ -98,11 +100,14 @@ class Solver(ABC):
             return None
         tamed = surface.with_y(np.clip(surface.y, middle - reach, middle + reach))
         with suppress(InputError):
-            solution = type(self)(tamed)._minimize(start)
+            solution = self._like(tamed)._minimize(start)
             near, far = (each.residuals(solution.values) for each in (tamed, surface))
             if np.array_equal(pull(near[is_wild]), pull(far[is_wild])):
                 return solution._replace(height=float(surface.loss.total(far)))
         return None
+
+    def _like(self, surface: Surface) -> "Solver":
+        return type(self)(surface)
 
     def heights(self, values: Array) -> Array:
         """For values of shape (p,) or (sets, p). Callers silence floating-point warnings."""

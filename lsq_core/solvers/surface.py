@@ -105,7 +105,7 @@ class Surface:
         self.predictors = [
             replace(column, values=x) for column, x in zip(self.predictors, self.x, strict=True)
         ]
-        plain = self.model.bind(self.predictors, self.y, self.weights)
+        plain = self.bound.plain.on(self.predictors, self.y, self.weights)
         self.bound = arranged(plain, len(self.x), self.groups, self.parameters)
         return self
 

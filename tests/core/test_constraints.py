@@ -11,6 +11,7 @@ from scipy import optimize
 
 import lsq_core as lsq
 from lsq_core import resampling
+from lsq_core.search import textbook
 
 R = json.loads((Path(__file__).parents[1] / "reference" / "lab_values.json").read_text())
 DECAY = lsq.CURVES["decay"]
@@ -67,19 +68,20 @@ def test_fixing_resolves_what_the_data_cannot():
 
 
 @pytest.mark.parametrize(
-    "limit", [{"fixed": {"s": 0.3}}, {"bounds": {"mu": (14, 20)}}, {"bounds": {"s": (0, 0.5)}}]
+    ("limit", "starts"),
+    [
+        ({"fixed": {"s": 0.3}}, (5, 16)),
+        ({"bounds": {"mu": (14, 20)}}, (16,)),
+        ({"bounds": {"s": (0, 0.5)}}, (5, 16)),
+    ],
 )
-def test_the_search_finds_the_basin_that_the_limits_ask_for(limit):
+def test_the_search_finds_the_basin_that_the_limits_ask_for(limit, starts):
     x = np.linspace(0, 20, 200)
     y = 3 * np.exp(-((x - 5) ** 2) / 2) + 7 * np.exp(-((x - 16) ** 2) / 0.18) * 0.65
     data, model = pd.DataFrame({"x": x, "y": y}), lsq.Formula("A*exp(-(x-mu)^2/(2*s^2))")
     assert lsq.fit(lsq.Problem(data, model=model)).params["mu"] == pytest.approx(5)
     problem = lsq.Problem(data, model=model, **limit)
-    rivals = [
-        lsq.fit(problem, {"A": 4, "mu": mu, "s": 0.3}).ssq
-        for mu in (16, 5)
-        if mu > 14 or "mu" not in str(limit)
-    ]
+    rivals = [lsq.fit(problem, {"A": 4, "mu": mu, "s": 0.3}).ssq for mu in starts]
     assert lsq.fit(problem).ssq == pytest.approx(min(rivals))
 
 
@@ -201,3 +203,33 @@ def test_samples_and_grids_stay_within_bounds(model):
 def test_a_refusal_names_its_cause(options, message):
     with pytest.raises(lsq.InputError, match=message):
         lsq.fit(lsq.Problem(sample(), model=DECAY, **options))
+
+
+def test_methods_that_would_ignore_a_limit_refuse_it():
+    bounded, fixed = (
+        lsq.Problem(sample(), bounds={"slope": (0, 1)}),
+        lsq.Problem(sample(), fixed={"slope": 1}),
+    )
+    with pytest.raises(lsq.InputError, match="do not keep to bounds"):
+        lsq.optimize(bounded)
+    for problem in (bounded, fixed):
+        for method in (textbook.by_moments, textbook.by_normal_equations, lambda each: lsq.fit(each).anova()):
+            with pytest.raises(lsq.InputError, match="fixed"):
+                method(problem)
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"bounds": {"slope": (-3, 10), "intercept": (45, None)}},
+        {"model": DECAY, "bounds": {"c": (0, 10)}},
+        {"model": DECAY, "by": "g", "shared": ["k"]},
+    ],
+)
+def test_a_wild_reading_pulls_a_robust_fit_no_harder_than_a_large_one(options):
+    data = sample().astype(float)
+    wild, large = (
+        lsq.fit(lsq.Problem(data.assign(y=[value, *data.y[1:]]), loss=lsq.Huber(2), **options))
+        for value in (9.9e37, 500)
+    )
+    assert_allclose(wild.values, large.values, rtol=1e-5)

@@ -237,7 +237,7 @@ def test_fits_that_cannot_be_compared_are_refused(other, message):
         (lambda data: data.assign(g="all"), "only one group, “all”"),
         (lambda data: data.assign(y=data.y.where(data.g != 1)), "“1” is empty"),
         (lambda data: data.drop(data.index[data.g == 1][1:]), "“1” has too few rows: 1 usable"),
-        (lambda data: data.assign(x=data.x.where(data.g != 1, 3)), r"group “1”|slope\[1\]"),
+        (lambda data: data.assign(x=data.x.where(data.g != 1, 3)), "“1” has too few different x values: 1"),
         (lambda data: decays(groups=51), "up to 50 groups"),
     ],
 )
@@ -246,8 +246,42 @@ def test_a_refusal_names_the_group(model, change, message):
         lsq.fit(lsq.Problem(change(decays()), model=model, by="g"))
 
 
+def test_a_group_that_does_not_determine_its_curve_is_named():
+    data = decays().assign(y=lambda data: data.y.where(data.g != 1, 5))
+    with pytest.raises(lsq.InputError, match="In the group “1”: The data cannot determine"):
+        lsq.fit(lsq.Problem(data, model=DECAY, by="g"))
+
+
+def test_a_shared_parameter_on_a_bound_does_not_hide_the_one_tested():
+    fit = enzyme(by="state", shared=["Km"], bounds={"Km": (0.06, None)})
+    test = group_tests(fit).one_curve
+    assert (fit.at_bounds, test.smaller.at_bounds, test.df, test.df_residual) == ({"Km": "lower"}, {}, 1, 21)
+    with pytest.raises(lsq.InputError, match="not a special case"):
+        compare(enzyme(fixed={"Km": 0.05}), fit)
+
+
+@pytest.mark.parametrize(("model", "fixed"), [(lsq.Line(), {"slope": -5}), (DECAY, {"k": 0.5, "c": 20})])
+@pytest.mark.parametrize("loss", [lsq.Squares(), lsq.Huber(2)])
+def test_a_group_of_one_row_is_enough_if_the_rest_is_fixed(model, fixed, loss):
+    data = pd.concat([decays(), pd.DataFrame({"x": [1.0], "y": [70], "g": [9]})])
+    fit = lsq.fit(lsq.Problem(data, model=model, by="g", fixed=fixed, loss=loss))
+    assert fit.predict([1], group=9) == pytest.approx(70)
+
+
 def test_a_prediction_needs_a_known_group():
     with pytest.raises(lsq.InputError, match="Choose one"):
         enzyme(by="state").predict([1])
     with pytest.raises(lsq.InputError, match="no group “boiled”"):
         enzyme(by="state").predict([1], group="boiled")
+
+
+@pytest.mark.parametrize("shared", [[], ["c"]])
+@pytest.mark.parametrize("seed", range(5))
+def test_steps_with_an_offset_all_face_the_same_way(shared, seed):
+    random, x = np.random.default_rng(seed), np.linspace(0, 20, 30)
+    model = lsq.Formula("c + K/(1 + exp(-r*(x - x0)))")
+    truth = np.array([[5, 90, 1.2, 7], [5, 110, 0.7, 9]])
+    y = model.evaluate(truth, [x]).ravel() + random.normal(size=60)
+    data = pd.DataFrame({"x": np.tile(x, 2), "y": y, "g": np.repeat(["a", "b"], 30)})
+    fit = lsq.fit(lsq.Problem(data, model=model, by="g", shared=shared))
+    assert_allclose(fit.values[fit.problem.groups.places], truth, rtol=0.3)

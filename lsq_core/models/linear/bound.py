@@ -2,11 +2,13 @@
 
 from abc import abstractmethod
 from collections.abc import Sequence
+from contextlib import suppress
 
 import numpy as np
 
 from lsq_core.common import Array, blocks, lazy
 from lsq_core.data.columns import Column
+from lsq_core.errors import InputError
 from lsq_core.models.bound import BoundModel
 from lsq_core.models.linear.design import Design
 from lsq_core.models.linear.factorization import Factorization, factorize
@@ -53,6 +55,13 @@ class BoundDesign(LinearModel):
     @lazy
     def factorization(self) -> Factorization:
         return factorize(self.design, [column.values for column in self.predictors], self.y, self.weights)
+
+    def on(self, predictors: Sequence[Column], y: Array, weights: Array | None) -> "BoundDesign":
+        design = self.design
+        if len(y) != len(self.y):  # so that it is centred on these rows
+            with suppress(InputError):  # x does not vary here, which matters only if its slope is free
+                design = Design(design.degree, design.intercept, predictors)
+        return BoundDesign(design, predictors, y, weights)
 
     def predict(self, values: Array, x: Sequence[Array]) -> Array:
         working = self.working(values)

@@ -1,13 +1,11 @@
 """A design with coefficients that are fixed, or by group, as a bound model."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
 
 from lsq_core.common import Array, blocks, lazy
-from lsq_core.errors import InputError
 from lsq_core.models.grouped import GroupedModel
 from lsq_core.models.groups import Groups
 from lsq_core.models.linear.bound import BLOCK_ROWS, BoundDesign, LinearModel
@@ -32,12 +30,9 @@ class TiedDesign(GroupedModel, LinearModel):
         stands_alone = self.groups is not None and set(self.groups.shared) <= set(self.parameters.fixed)
         for rows in [slice(None)] if self.groups is None else self.groups.rows:
             columns = [replace(column, values=column.values[rows]) for column in plain.predictors]
-            design = plain.design
-            if stands_alone:  # so it can be centred on its own x
-                with suppress(InputError):  # x does not vary here, which matters only if its slope is free
-                    design = Design(design.degree, design.intercept, columns)
-            weights = None if plain.weights is None else plain.weights[rows]
-            parts.append(Part(design, [column.values for column in columns], plain.y[rows], weights))
+            y, weights = plain.y[rows], None if plain.weights is None else plain.weights[rows]
+            design = plain.on(columns, y, weights).design if stands_alone else plain.design
+            parts.append(Part(design, [column.values for column in columns], y, weights))
         return parts
 
     @lazy

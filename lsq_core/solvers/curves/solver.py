@@ -162,9 +162,6 @@ class SquaresCurveSolver(CurveSolver):
         tangent = tangent_at(plain, solution.values)
         return solution._replace(covariance_factor=covariance_factor(plain, tangent, tangent))
 
-    def _despite_wild_values(self, start: Start) -> None:
-        """A square's pull never stops growing."""
-
     def scatter_ssq(self, solution: Solution) -> float:
         return solution.height
 

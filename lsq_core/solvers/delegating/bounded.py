@@ -47,13 +47,16 @@ class BoundedSolver(Solver):
         return self.bounds.clip((self.unbounded if self.has_one_basin else self.descents).automatic_start())
 
     def minimize(self, start: Start = None) -> Solution:
-        return self._minimize(start)
+        return self._despite_wild_values(start) or self._minimize(start)
+
+    def _like(self, surface: Surface) -> Solver:
+        return self.choose(surface)
 
     @np.errstate(all="ignore")
     def _minimize(self, start: Start) -> Solution:
         if self.has_one_basin:
             free = self.unbounded.minimize()
-            return free if self._is_clear(free) else self._settled(self.bounds.clip(free.values))
+            return free if self._is_clear(free) else self._lowest_from(self.bounds.clip(free.values)[None])
         starts = []
         if start is not None:
             start = self.bounds.clip(self.start_values(start))
