@@ -54,7 +54,7 @@ def diagnose(fit: Minimum) -> Diagnostics:
     own = problem.weigh(fit.residuals) if problem.is_of_differences else problem.residuals(fit.values)
     standardized = own / (statistics.noise * np.sqrt(free))
     influence = own if problem.is_of_differences else plain.residuals(fit.values)
-    cooks = (influence / statistics.noise) ** 2 * leverage / ((fit.n - fit.df) * free**2)
+    cooks = (influence / (statistics.noise * free)) ** 2 * leverage / max(fit.n - fit.df, 1)
 
     count = int(np.isfinite(standardized).sum())
     offset = 3 / 8 if count <= 10 else 1 / 2  # R's ppoints
