@@ -67,6 +67,14 @@ def test_puromycin_matches_r():
             assert (test.df_residual, test.is_chi_square) == (19, False)
 
 
+def test_fly_lines_match_r(public_data):
+    flies, expected = lsq.read_table(public_data / "dll.csv").frame.dropna(), R["fly_groups"]
+    fit = lsq.fit(lsq.Problem(flies, "tarsus", "SCT", by="genotype"))
+    assert_matches(fit, expected["separate"])
+    test = group_tests(fit).by_parameter["slope"]
+    assert_allclose([test.f, test.p], list(expected["slopes_differ"].values()), rtol=1e-9)
+
+
 @pytest.mark.parametrize("noise", NOISES)
 @pytest.mark.parametrize(
     "model", [lsq.Line(), lsq.Polynomial(3), DECAY, lsq.Formula("a + b/(1 + x)")], ids=str
