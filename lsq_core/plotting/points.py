@@ -122,7 +122,7 @@ class PointMarks:
         ends[:, 0] = np.where(is_cut, np.minimum(axis.floor, own), ends[:, 0])
         is_crowd = has_bar.sum() > _MOST_CAPPED
         capped = {"width": 1.2, "opacity": 1, "bars": along, "cap": self.size + _CAP_BEYOND_MARKER}
-        look = _CROWDED_BARS if is_crowd else capped
+        look = _CROWDED_BARS | {"bars": along} if is_crowd else capped
 
         def oriented(on_axis: Array, across: Array) -> tuple[Array, Array]:
             return (on_axis, across) if along == "x" else (across, on_axis)

@@ -6,11 +6,12 @@ import numpy as np
 import pandas as pd
 
 from lsq_core.common import Array
-from lsq_core.data.columns import clock_text, is_clock, split_unit
+from lsq_core.data.columns import split_unit
 from lsq_core.data.selection import Selected
 from lsq_core.plotting.scales import extent
 from lsq_ui.scene.source import Source
 from lsq_ui.study.study import Study
+from lsq_ui.text.cells import cell_texts
 from lsq_ui.text.numbers import UNDEFINED
 from lsq_ui.views.figures.changes import source_columns
 
@@ -70,7 +71,7 @@ def listing_of(study: Study) -> Listing:
 def first_changes(source: Source) -> list[tuple[int, str, str, str]]:
     """Of the cells that were typed over: the row, the column, what it held and what it holds."""
     return [
-        (row, name, before, _texts(source.frame[name], np.array([row]), _TYPED_DIGITS)[0])
+        (row, name, before, cell_texts(source.frame[name], [row])[0])
         for (row, name), before in sorted(source.changed.items())[:_MOST_CHANGES]
     ]
 
@@ -107,17 +108,19 @@ def _at_rows(selected: Selected, values: Array, rows: np.ndarray) -> Array:
 
 
 def _texts(column: pd.Series, rows: np.ndarray, digits: int) -> list[str]:
-    values = column.iloc[: rows.max() + 1].reset_index(drop=True).reindex(rows)
+    """Points added in Learn come last, and have no row in the table."""
+    inside = rows[rows < len(column)]
     if column.dtype.kind in "fiu":
-        return _numbers(values.to_numpy(dtype=float), digits)
-    write = clock_text if column.dtype.kind == "M" and is_clock(column) else str
-    return [UNDEFINED if pd.isna(value) else write(value).removesuffix(" 00:00:00") for value in values]
+        texts = _numbers(column.iloc[inside].to_numpy(dtype=float), digits)
+    else:
+        texts = [text or UNDEFINED for text in cell_texts(column, inside.tolist())]
+    return texts + [UNDEFINED] * (len(rows) - len(inside))
 
 
 def _numbers(values: Array, digits: int) -> list[str]:
     """With the same decimals all the way down, unless that takes too many."""
     texts = [f"{value:.{digits}g}" for value in values]
-    decimals = max(len(text.partition(".")[2]) for text in texts)
+    decimals = max((len(text.partition(".")[2]) for text in texts), default=0)
     if decimals <= _MOST_DECIMALS and "e" not in "".join(texts):
         texts = [f"{value:.{decimals}f}" for value in values]
     return [UNDEFINED if text == "nan" else text.replace("-", "−") for text in texts]

@@ -1,10 +1,10 @@
 // Where everything stands in a plot. The painter, Plotly and the gestures all take it from here.
 
-/** @import { Figure, Geometry, Ranges, Stacking, Trace } from "../types.js" */
+/** @import { Figure, Geometry, Ranges, Stacking } from "../types.js" */
 
 import { clamp } from "../numbers.js";
 import { shortened, widest, wrapped } from "./text.js";
-import { fontSize, markerSize } from "./theme.js";
+import { fontSize } from "./theme.js";
 import { MOST_TICKS, ticks } from "./ticks.js";
 
 export const TICK = 4;
@@ -93,21 +93,4 @@ export function measure(figure, ranges, width, height, steady, { leastLeft = 0, 
     xPerPixel: (x1 - x0) / wide,
     yPerPixel: (y1 - y0) / tall,
   };
-}
-
-/**
- * Error bars get their caps, whose length is in pixels. Both renderers then draw them as any other line.
- * @type {(trace: Trace, geometry: Geometry) => Trace}
- */
-export function withCaps(trace, { xPerPixel, yPerPixel }) {
-  if (trace.kind !== "line" || !trace.cap) return trace;
-  const reach = markerSize({ size: trace.cap }) / 2;
-  const [dx, dy] = trace.bars === "y" ? [reach * xPerPixel, 0] : [0, reach * yPerPixel];
-  const [x, y] = [Array.from(trace.x), Array.from(trace.y)];
-  for (let end = 0; end < trace.x.length; end++) {
-    if (Number.isNaN(x[end] + y[end])) continue;
-    x.push(x[end] - dx, x[end] + dx, NaN);
-    y.push(y[end] - dy, y[end] + dy, NaN);
-  }
-  return { ...trace, x, y };
 }

@@ -21,6 +21,7 @@ import {
 
 const FAR = 5000; // pixels; the canvas is slow and inexact for lines that run much further
 const MOST_SHAPED_MARKERS = 500; // more are so small that a square looks the same, and draws far faster
+const NUMBERS_A_RECTANGLE = 5; // its corners in turn, and a gap
 export const TEXT_MIDDLE = 0.35; // ems above the baseline
 const layer = /** @type {Pen} */ (document.createElement("canvas").getContext("2d"));
 const scratch = /** @type {Pen} */ (
@@ -121,6 +122,18 @@ function drawArea(pen, trace, geometry) {
   pen.fill();
 }
 
+/**
+ * An area that is a crowd of error bars. As one path it would take ten times as long.
+ * @type {DrawPoints}
+ */
+function drawRectangles(pen, { x, y, role }, { px, py }) {
+  pen.fillStyle = colour(role);
+  for (let first = 0; first < x.length; first += NUMBERS_A_RECTANGLE) {
+    const [left, top] = [px(x[first]), py(y[first])];
+    pen.fillRect(left, top, px(x[first + 2]) - left, py(y[first + 2]) - top);
+  }
+}
+
 /** @type {DrawPoints} */
 function drawMarkers(pen, trace, geometry) {
   const radius = markerSize(trace) / 2;
@@ -168,17 +181,17 @@ function drawRaster(pen, { shades, columns, rows, across, up, role }, { px, py }
 }
 
 /**
- * A translucent line is drawn solid and then laid over the picture, since Plotly's does not darken
+ * A translucent line, or a crowd of bars, is drawn solid and then laid over the picture, since Plotly's does not darken
  * where it crosses itself.
  * @type {DrawPoints}
  */
-function drawTranslucentLine(pen, trace, geometry) {
+function drawTranslucent(pen, trace, geometry) {
   const { width, height } = pen.canvas;
   makeRoom(layer.canvas, width, height);
   layer.setTransform(pen.getTransform());
   layer.clearRect(0, 0, geometry.width, geometry.height);
   layer.lineJoin = pen.lineJoin;
-  drawLine(layer, trace, geometry);
+  (trace.kind === "line" ? drawLine : drawRectangles)(layer, trace, geometry);
   pen.save();
   pen.resetTransform();
   pen.drawImage(layer.canvas, 0, 0, width, height, 0, 0, width, height);
@@ -235,7 +248,7 @@ export function drawAxes(pen, geometry) {
   pen.textAlign = xTicks.isTurned ? "right" : "center";
   for (const [i, label] of xTicks.labels.entries()) {
     const x = px(xTicks.values[i]);
-    if (xTicks.isTurned) writeUpwards(pen, label, x + TEXT_MIDDLE * em, bottom + reach + 0.2 * em);
+    if (xTicks.isTurned) writeUpwards(pen, label, x + TEXT_MIDDLE * em, bottom + reach + 0.5 * em);
     else pen.fillText(label, x, bottom + reach + 1.2 * em);
   }
   pen.textAlign = "center";
@@ -322,9 +335,9 @@ export function drawInside(pen, traces, geometry) {
   pen.lineJoin = "bevel";
   for (const trace of traces) {
     pen.globalAlpha = opacity(trace);
-    const needsLayer = trace.kind === "line" && pen.globalAlpha < 1 && !geometry.isForPaper;
+    const needsLayer = (trace.kind === "line" || trace.bars) && pen.globalAlpha < 1 && !geometry.isForPaper;
     if (trace.kind === "raster") drawRaster(pen, trace, geometry);
-    else if (needsLayer) drawTranslucentLine(pen, trace, geometry);
+    else if (needsLayer) drawTranslucent(pen, trace, geometry);
     else DRAW_POINTS[trace.kind](pen, trace, geometry);
   }
   pen.restore();

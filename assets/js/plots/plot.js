@@ -1,8 +1,9 @@
 // One plot on the page. The canvas shows each new state at once; its dcc.Graph takes over when things are still.
 
 import { download, element } from "../dom.js";
+import { withBarsShaped } from "./bars.js";
 import { showCaption } from "./caption.js";
-import { measure, withCaps } from "./geometry.js";
+import { measure } from "./geometry.js";
 import { drawGraph, holderOf, slots } from "./graphs.js";
 import { paint } from "./painter.js";
 import { loadPlotly, toImage, toPlotly } from "./plotly.js";
@@ -170,7 +171,7 @@ export class Plot {
   /** @param {Geometry} geometry */
   traces(geometry) {
     const traces = this.decorate?.(this.figure.traces, geometry) ?? this.figure.traces;
-    return traces.map((trace) => withCaps(trace, geometry));
+    return traces.map((trace) => withBarsShaped(trace, geometry));
   }
 
   /** In motion the size and margins are taken as they were, which also spares the browser a layout. */

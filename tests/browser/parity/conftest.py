@@ -16,7 +16,16 @@ from tests.harness import ROOT, Server
 STATIC_FILES = [sys.executable, "-m", "http.server", "--bind", "127.0.0.1", "{port}"]
 BLANK_PAGE = '<!doctype html><meta name="lsq"><link rel="stylesheet" href="css/1-theme.css">'
 BLANK_PAGE += '<link rel="stylesheet" href="css/4-result.css"><body></body>'
-MODULES = ["numbers", "prepared", "replays", "plots/geometry", "plots/painter", "plots/plotly", "plots/theme"]
+MODULES = [
+    "numbers",
+    "prepared",
+    "replays",
+    "plots/bars",
+    "plots/geometry",
+    "plots/painter",
+    "plots/plotly",
+    "plots/theme",
+]
 IMPORT = """async (names) => {
     const modules = await Promise.all(names.map((name) => import(`/js/${name}.js`)));
     Object.assign(window, ...modules);

@@ -26,9 +26,10 @@ SCENES = {
     "a crowd": "?step=solve&n=2000",
     "bands and region": "?step=uncertainty",
     "samples and histograms": "?step=uncertainty&samples=200&tab=samples",
-    "capped bars and a hollow point": "?step=fit&data=pendulum&left_out=3&bars=L (m)&bars=0.02&bars=T (s)&bars=5%25",
+    "caps and a hollow point": "?step=fit&data=pendulum&left_out=3&bars=L (m)&bars=.02&bars=T (s)&bars=.05",
     "log axes, groups and bands": "?step=fit&data=puromycin&x_log=yes&y_log=yes&show_bands=yes&y_at=0.4",
     "a broken log axis": "?step=fit&spacing=even&x_log=yes&y_log=yes&bars=y&bars=30",
+    "a crowd of bars": "?step=fit&n=400&bars=y&bars=20",
     "categories": "?step=fit&data=penguins&x=species&show_bands=yes",
     "diagnostics": "?step=check&outlier=6",
     "no one x": "?step=check&data=penguins&x=flipper_length_mm&x=species&tab=anscombe",
@@ -36,7 +37,7 @@ SCENES = {
 DRAW_BOTH = """async ([json, name, width, height, fault]) => {
     const figure = receive(json).figures[name];
     const geometry = measure(figure, { x: figure.x.range, y: figure.y.range }, width, height);
-    const traces = figure.traces.map((trace) => withCaps(trace, geometry));
+    const traces = figure.traces.map((trace) => withBarsShaped(trace, geometry));
     const canvas = document.createElement("canvas");
     const graph = document.createElement("div");
     document.body.style.cssText = "margin: 0; display: flex";

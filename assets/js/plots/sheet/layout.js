@@ -3,7 +3,8 @@
 /** @import { Framed, Geometry } from "../../types.js" */
 /** @typedef {CanvasRenderingContext2D} Pen */
 
-import { measure, withCaps } from "../geometry.js";
+import { withBarsShaped } from "../bars.js";
+import { measure } from "../geometry.js";
 import { drawAxes, drawInside } from "../painter.js";
 import { font, wrapped } from "../text.js";
 import { colour, fontFamily, fontSize } from "../theme.js";
@@ -65,7 +66,7 @@ export function drawSheet(pen, plots, wholeWidth, wholeHeight) {
     geometries = measureStack(plots, width, height - legend.height);
   }
   for (const [i, geometry] of geometries.entries()) {
-    const traces = plots[i].figure.traces.map((trace) => withCaps(trace, geometry));
+    const traces = plots[i].figure.traces.map((trace) => withBarsShaped(trace, geometry));
     drawAxes(pen, geometry);
     drawInside(pen, traces, geometry);
     if (inside && i === 0) drawLegend(pen, inside.legend, inside.x, inside.y);

@@ -3,6 +3,7 @@
 /** @import { Figure, Geometry, Trace } from "../../types.js" */
 /** @typedef {{ trace?: Trace, lines: string[], width: number, height: number, x: number, y: number }} Entry */
 /** @typedef {{ entries: Entry[], width: number, height: number, scale: number }} Legend */
+/** @typedef {{ legend: Legend, x: number, y: number }} Corner */
 
 import { drawSample, SAMPLE } from "../caption.js";
 import { TEXT_MIDDLE } from "../painter.js";
@@ -13,7 +14,7 @@ const LINE = 1.35; // ems
 const INDENT = SAMPLE.width + 6;
 const BETWEEN_ENTRIES = 14; // pixels, along a row
 const INSET = 9; // pixels from the axes
-const CLEARANCE = 7; // pixels from any mark
+const CLEARANCES = [24, 8]; // pixels from any mark: at ease, or else just enough
 const WIDEST_INSIDE = 0.8; // of the plot
 const SCALES = [0.92, 0.8, 0.68]; // of the type, tried in turn; the last is only for a very long key
 
@@ -55,14 +56,14 @@ function flowed(entries, room, scale = 1) {
 }
 
 /**
- * Whether any point, or any stretch of a line or of an area's edge, comes near this box.
- * @type {(trace: Trace, geometry: Geometry, box: { x: number, y: number }, legend: Legend) => boolean}
+ * Whether any point, or any stretch of a line or of an area's edge, comes near the key.
+ * @type {(trace: Trace, geometry: Geometry, corner: Corner, clearance: number) => boolean}
  */
-function touches(trace, { px, py }, { x, y }, { width, height }) {
+function touches(trace, { px, py }, { x, y, legend: { width, height } }, clearance) {
   if (trace.kind === "raster") return true;
   /** @type {(from: number, to: number, low: number, size: number) => boolean} */
   const overlaps = (from, to, low, size) =>
-    Math.max(from, to) > low - CLEARANCE && Math.min(from, to) < low + size + CLEARANCE;
+    Math.max(from, to) > low - clearance && Math.min(from, to) < low + size + clearance;
   return Array.from(trace.x).some((_, i) => {
     const next = trace.kind === "markers" ? i : i + 1;
     return (
@@ -74,7 +75,7 @@ function touches(trace, { px, py }, { x, y }, { width, height }) {
 
 /**
  * The key as one column, and its place, if a corner is free for it.
- * @type {(figure: Figure, geometry: Geometry) => { legend: Legend, x: number, y: number } | undefined}
+ * @type {(figure: Figure, geometry: Geometry) => Corner | undefined}
  */
 export function legendInside(figure, geometry) {
   const { left, top, wide, tall } = geometry;
@@ -88,9 +89,10 @@ export function legendInside(figure, geometry) {
       const down = [top + INSET / 2, top + tall - INSET - legend.height];
       return down.flatMap((y) => across.map((x) => ({ legend, x, y })));
     });
-  return corners.find(
-    (corner) => !figure.traces.some((trace) => touches(trace, geometry, corner, corner.legend)),
-  );
+  /** @param {number} clearance */
+  const free = (clearance) =>
+    corners.find((corner) => !figure.traces.some((trace) => touches(trace, geometry, corner, clearance)));
+  return CLEARANCES.map(free).find(Boolean);
 }
 
 /**
