@@ -23,6 +23,7 @@ const FAR = 5000; // pixels; the canvas is slow and inexact for lines that run m
 const MOST_SHAPED_MARKERS = 500; // more are so small that a square looks the same, and draws far faster
 const NUMBERS_A_RECTANGLE = 5; // its corners in turn, and a gap
 export const TEXT_MIDDLE = 0.35; // ems above the baseline
+const TURNED = { across: 0.325, down: 0.4 }; // ems from its tick to the end of a turned label, as in Plotly
 const layer = /** @type {Pen} */ (document.createElement("canvas").getContext("2d"));
 const scratch = /** @type {Pen} */ (
   document.createElement("canvas").getContext("2d", { willReadFrequently: true })
@@ -248,7 +249,7 @@ export function drawAxes(pen, geometry) {
   pen.textAlign = xTicks.isTurned ? "right" : "center";
   for (const [i, label] of xTicks.labels.entries()) {
     const x = px(xTicks.values[i]);
-    if (xTicks.isTurned) writeUpwards(pen, label, x + TEXT_MIDDLE * em, bottom + reach + 0.5 * em);
+    if (xTicks.isTurned) writeUpwards(pen, label, x + TURNED.across * em, bottom + reach + TURNED.down * em);
     else pen.fillText(label, x, bottom + reach + 1.2 * em);
   }
   pen.textAlign = "center";
