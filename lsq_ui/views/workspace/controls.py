@@ -14,7 +14,6 @@ from lsq_ui.views.shared_controls import (
     centring_controls,
     column_menu,
     predictor_controls,
-    put_back_controls,
     source_menu,
     start_boxes,
     subset_controls,
@@ -32,7 +31,7 @@ def sections(context: Context) -> dict[str, list[Control]]:
         columns = _column_controls(context)
     curve, more = _model_controls(context)
     return {
-        "data": [source_menu(context), *columns[0], *put_back_controls(context.scene)],
+        "data": [source_menu(context), *columns[0]],
         "data-more": columns[1],
         "curve": curve,
         "curve-more": more,
