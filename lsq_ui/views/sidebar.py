@@ -133,7 +133,7 @@ def model_controls(context: Context) -> Sections:
         shown.append(text_box(scene, "formula"))
     with suppress(InputError):
         study = context.study
-        if study.is_editable and scene.data != UPLOAD:
+        if study.is_editable and scene.data != UPLOAD and not (scene.by or scene.more_y):
             folded.append(buttons("why-squares", button("Add an outlier", add_outlier="")))
         if "initial" in (*shaping, *MODELS[scene.model].folded):
             (shown if "initial" in shaping else folded).append(start_boxes(study))

@@ -15,7 +15,7 @@ class Tab:
     def __init__(self, server):
         self.client, self.link, self.keys, self.frames, self.reply = server.test_client(), "", {}, {}, None
 
-    def ask(self, edits=(), moving=False):
+    def ask(self, edits=(), moving=False, patiently=True):
         edits = [
             [name, [str(v) for v in (value if isinstance(value, list) else [value])]] for name, value in edits
         ]
@@ -23,7 +23,7 @@ class Tab:
         response = self.client.post("/view", json=question)
         assert response.status_code == 200, (question, response.text)
         reply = response.json
-        if reply.get("slow") and not moving:
+        if reply.get("slow") and patiently and not moving:
             reply = json.loads(self.client.post("/view/patiently", json=question).text.splitlines()[-1])
         if not moving and "link" in reply:
             self.link, self.frames, self.reply = reply["link"], reply["frames"], reply

@@ -118,9 +118,13 @@ def test_a_walk_between_the_workspace_and_learn_ends_without_error(tab, seed):
         tab.upload(FILE)
     for _ in range(8):
         for step, length in (("fit", 5), (dice.choice(list(STEP_LABELS)), 2)):
-            assert_sound(tab.edit(step=step))
+            tab.ask([("step", step)], patiently=False)  # long work is cancelled
+            assert_sound(tab)
             for _ in range(length):
-                tab.ask(dice.choice([edits for edits in moves(tab, dice) if edits[0][0] != "data"]))
+                tab.ask(
+                    dice.choice([edits for edits in moves(tab, dice) if edits[0][0] != "data"]),
+                    patiently=False,
+                )
                 assert_sound(tab)
                 assert not tab.reply["ignored"], tab.link
 

@@ -41,9 +41,8 @@ def constraints_of(context: Context) -> Constraints:
     names = list(dict.fromkeys(name for setting in _LIMITS for name, _ in getattr(scene, setting)))
     levels: tuple[str, ...] = ()
     with suppress(InputError):
-        group = context.study.selected.group
+        names, group = list(_model_names(context)), context.study.selected.group
         levels = (group.levels or ()) if group else ()
-        names = list(_model_names(context))
     in_groups = [f"{name}[{level}]" for name in names if name not in scene.common for level in levels]
     return Constraints(
         [_row(context, name, str(place)) for place, name in enumerate(names)],

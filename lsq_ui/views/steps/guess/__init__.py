@@ -32,6 +32,7 @@ from lsq_ui.views.steps.guess.guesses import (
 from lsq_ui.views.steps.guess.points import (
     add_outlier,
     add_point,
+    can_edit,
     move_point,
 )
 
@@ -55,7 +56,7 @@ def _notice(context: Context, ssq: float, lowest: float) -> str:
 
 def _try_this(context: Context) -> str:
     study = context.study
-    if context.scene.reveal and study.is_editable and context.scene.tool == "move":
+    if context.scene.reveal and can_edit(study) and context.scene.tool == "move":
         return "Drag a data point far out, and see how far the fit follows."
     if study.problem.bound.is_line:
         return "Drag the line, or press anywhere on the surface. Make the total small."
@@ -112,7 +113,7 @@ def show(context: Context) -> View:
         "full_bar": _BAR_HEADROOM * float(np.fmax(heights[0], lowest)),
         "residuals": _residual_style(context),
         "handles": study.problem.bound.is_line,
-        "tool": scene.tool if study.is_editable else None,
+        "tool": scene.tool if can_edit(study) else None,
         "steps": [step for _, _, step in map(track_over, surface_ranges(context))],
         "wording": _wording(context),
         "digits": equation_digits(study.fit),
@@ -171,7 +172,7 @@ def controls(context: Context) -> list[Control]:
         buttons("to-grid", button("Set the grid from my guesses", grid_from_guesses="")),
         segments(replace(scene, residuals=_residual_style(context)), "residuals", without=unsuited),
     ]
-    if study.is_editable or scene.edits:
+    if can_edit(study) or scene.edits:
         untouched = not scene.edits
         undo, reset = (
             button("Undo", disabled=untouched, undo=""),

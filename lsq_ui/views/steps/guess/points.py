@@ -10,7 +10,7 @@ from lsq_ui.scene.changes import changed
 from lsq_ui.scene.kinds import ROW, Numbers
 from lsq_ui.scene.settings import Scene
 from lsq_ui.scene.settings.general import MAX_POINT_EDITS, UPLOAD
-from lsq_ui.study.study import MAX_EDITABLE_ROWS
+from lsq_ui.study.study import MAX_EDITABLE_ROWS, Study
 from lsq_ui.views.context import Context
 from lsq_ui.views.steps.guess.guesses import (
     current_guess,
@@ -20,10 +20,17 @@ _OUTLIER_PERCENTILE = 90  # of x
 _OUTLIER_DISTANCE = 1.2  # times the range of y
 
 
+def can_edit(study: Study) -> bool:
+    """A new point would belong to no group, and a row of several y columns is several points."""
+    return study.is_editable and not (study.scene.by or study.scene.more_y)
+
+
 def _edit(context: Context, row: int, texts: list[str]) -> Scene:
     study, edits = context.study, context.scene.edits
     if not study.is_editable:
         raise InputError(f"Points can be edited with one x and up to {MAX_EDITABLE_ROWS} rows.")
+    if not can_edit(study):
+        raise InputError("With groups or several y columns, change points in the table of Fit my data.")
     edit: PointEdit = (row, math.nan, math.nan)
     if texts:
         (x, y), (shift, scale) = Numbers(2, 2).parse(texts), study.selected.x_shift
