@@ -8,6 +8,7 @@ from lsq_core.minimum import Minimum
 _MOST_INFLATION = 1e5  # of a standard error by the other columns; lm drops a column near 1e7
 _LEAST_SCATTER = 1e-10  # SSQ over Σy², below which nls cannot tell that it has converged
 _LEAST_SHARE, _MOST_SHARE = 1e-3, 1e2  # a parameter over its size, for finite differences to work
+_WIDEST_RATIO = 1e7  # of two parameters' sizes; SciPy and nls's port neglect one that is far smaller
 _SAME_BASIN = 1.05  # times the minimum
 _ROUNDING = 1e-12  # of y's own height, which is all the room that a perfect fit leaves
 
@@ -49,9 +50,10 @@ class ScriptStart:
 
     @property
     def has_plain_sizes(self) -> bool:
-        """Whether each parameter can be stepped by a share of its own value."""
+        """Whether each parameter can be stepped by a share of its own value, and solved for in its own units."""
         shares = np.abs(self.fit.values) / self.sizes
-        return bool(((shares > _LEAST_SHARE) & (shares < _MOST_SHARE)).all())
+        are_alike = self.sizes.max() < _WIDEST_RATIO * self.sizes.min()
+        return bool(are_alike and ((shares > _LEAST_SHARE) & (shares < _MOST_SHARE)).all())
 
     @property
     def suits_library(self) -> bool:

@@ -36,6 +36,7 @@ WELLS = [
     for k, half in enumerate([1, 1.2, 4])
 ]
 PLATE = {"content": table("dose (µM),A,B,C", DOSES, *WELLS), "x": "dose (µM)", "y": "A", "more_y": ["B", "C"]}
+FADING = 1e-19 * (40 * np.exp(-0.06 * K) + 60 * np.exp(-0.6 * K) + WOBBLE / 2)
 HARMFUL = ["=1+1", 'q"); stop("x', "back\\slash `tick` $a_$", "two\nlines", "_é😀]"]
 
 
@@ -95,6 +96,8 @@ SCENES = {
     "replicates": PLATE | {"model": "michaelis-menten", "bars": ["A", "2"], "left_out": "4"},
     "two solutions": curve("lorentzian") | {"x_range": "0,20", "x_at": "30,31", "edits": "3:1:14,60:19:11"},
     "damped oscillation": curve("damped"),
+    "far apart in size": {"content": table("x,y", K * 4e-10, FADING), "x": "x", "y": "y"}
+    | {"model": "two-exponentials", "upper": "k1=1e8", "show_equation": "yes"},
     "lines by number": {"content": table("x,y,w,diet", K, K * (1 + K % 3) + WOBBLE, 1 + K % 4, 1 + K % 3)}
     | {"y": "y", "x": "x", "by": "diet", "common": "intercept", "weight": "w", "y_at": 5}
     | FIGURE,

@@ -10,6 +10,7 @@ from lsq_core.common import lazy
 from lsq_core.inference.comparison import Comparison
 from lsq_core.inference.groups import group_tests
 from lsq_core.minimum import Minimum
+from lsq_ui.export.lab.sliding import slides_to_nearest
 from lsq_ui.export.literals import LANGUAGES
 from lsq_ui.export.script_data import ScriptData
 from lsq_ui.export.script_model import script_model
@@ -84,15 +85,29 @@ class LabModel:
             reason = f"bounds under the {self._problem.loss.label} loss"
         elif self.is_of_counts and (self._fit.predict() < 0).any():
             reason = "a curve that is held at zero counts"
-        elif self.way != "linear" and (
-            self.shifts or max(each.inflation for each in self._starts) > _HOPELESS_INFLATION
-        ):
+        elif not slides_to_nearest(self._fit):
+            reason = "errors in x where the curve ends or bends sharply within an error bar"
+        elif self._is_too_collinear:
             reason = "parameters that so nearly stand in for each other. Measure x from nearer the data"
         elif len(self._fit.at_bounds) == self._problem.p:
             reason = "a fit whose parameters are all on their bounds"
         else:
             return
         raise InputError(f"A script cannot reproduce {reason}. The report and the CSV files hold this fit.")
+
+    @property
+    def is_linear(self) -> bool:
+        """Whether the residuals are linear in the parameters, so that any step gives exact derivatives."""
+        problem = self._problem
+        return problem.loss.sums_squares and len(problem.linear_parameters) == problem.p
+
+    @property
+    def _is_too_collinear(self) -> bool:
+        if self.way == "linear":
+            return False
+        if self.is_linear:
+            return max(each.inflation for each in self._starts) > _HOPELESS_INFLATION
+        return any(each.is_collinear for each in self._starts)
 
     @lazy
     def way(self) -> str:

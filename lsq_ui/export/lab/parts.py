@@ -5,6 +5,7 @@ from typing import Any
 from lsq_ui.export.lab.answers import LabAnswers
 from lsq_ui.export.lab.figure import LabFigure
 from lsq_ui.export.lab.model import LabModel
+from lsq_ui.export.lab.sliding import SLIDES
 from lsq_ui.export.lab.table import LabData
 from lsq_ui.export.literals import LANGUAGES
 from lsq_ui.views.context import Context
@@ -28,6 +29,7 @@ def lab_parts(context: Context, language: str) -> dict[str, Any]:
     is_needed = {"tests": model.tests or model.untested, "answers": answers.exist or answers.refusals}
     parts = ["data", "model", "fit", *(part for part, needed in is_needed.items() if needed), "figure"]
     return {
+        "SLIDES": SLIDES,
         "parts": parts,
         "data": data,
         "model": model,
