@@ -37,6 +37,7 @@ WELLS = [
 ]
 PLATE = {"content": table("dose (µM),A,B,C", DOSES, *WELLS), "x": "dose (µM)", "y": "A", "more_y": ["B", "C"]}
 FADING = 1e-19 * (40 * np.exp(-0.06 * K) + 60 * np.exp(-0.6 * K) + WOBBLE / 2)
+ROOTS = {"content": table("x,y", K, 2 * np.sqrt(K) + WOBBLE / 20), "x": "x", "y": "y"}
 HARMFUL = ["=1+1", 'q"); stop("x', "back\\slash `tick` $a_$", "two\nlines", "_é😀]"]
 
 
@@ -79,7 +80,7 @@ SCENES = {
     "bottom fixed": of_reference("dose_response") | {"model": "dose-response", "fixed": "bottom=0"},
     "york": of_reference("both_errors") | {"bars": ["x", "sx", "y", "sy"], "y_at": 3},
     "counts": of_reference("poisson_decay")
-    | {"model": "formula", "formula": "A*exp(-k*time)", "loss": "poisson", "derive": "half = ln(2)/k"}
+    | {"model": "decay-to-zero", "loss": "poisson", "derive": "half = ln(2)/k"}
     | {"y_at": 250, "x_at": 10, "y_log": "yes"}
     | FIGURE,
     "pendulum": PENDULUM
@@ -101,7 +102,8 @@ SCENES = {
     "lines by number": {"content": table("x,y,w,diet", K, K * (1 + K % 3) + WOBBLE, 1 + K % 4, 1 + K % 3)}
     | {"y": "y", "x": "x", "by": "diet", "common": "intercept", "weight": "w", "y_at": 5}
     | FIGURE,
-    "categories": {"data": "penguins", "x": "species", "derive": "intercept + speciesGentoo"},
+    "categories": {"data": "penguins", "x": "species", "derive": "intercept + speciesGentoo"}
+    | {"bars": ["body_mass_g", "10%"]},
     "calendar years": {"content": table("year,level", 1980 + K, (300 + 0.02 * K**3 + WOBBLE).round(3))}
     | {
         "x": "year",

@@ -6,7 +6,8 @@ import pytest
 from lsq_core.inference.groups import group_tests
 from lsq_ui.export.asked import Asked
 from lsq_ui.export.script_data import MAX_WRITTEN_ROWS
-from tests.export.lab_scenes import PLATE, PUROMYCIN, SCENES, R, harmful, of_reference
+from lsq_ui.export.starts import ScriptStart
+from tests.export.lab_scenes import PLATE, PUROMYCIN, ROOTS, SCENES, R, harmful, of_reference
 from tests.export.running import run_both
 
 RESULTS = ("y", "estimate", "results", "lowest", "df", "probability", "tests", "derived", "y_at", "x_at")
@@ -68,7 +69,7 @@ def numbers_of(context):
 def check(page, runs, from_r=()):
     context = page.context
     assert all(getattr(Asked(context), name) for name in ("x_at", "y_at") if getattr(context.scene, name))
-    expected, rounding = numbers_of(context), 1e-9 if context.study.fit.is_perfect else 0
+    expected, rounding = numbers_of(context), 0 if ScriptStart(context.study.fit).has_scatter else 1e-9
     for place, ended in runs:
         assert ended.returncode == 0, ended.stderr
         assert not ended.stderr or "Glyph" in ended.stderr, ended.stderr  # a font may lack an emoji
@@ -124,7 +125,7 @@ def test_a_script_holds_only_what_it_uses(open_page, language):
     [
         (PUROMYCIN | {"loss": "absolute", "upper": "Vmax=200"}, "bounds under"),
         (PLATE | {"edits": "1:0.02:3"}, "moved by hand"),
-        (PLATE | {"model": "power", "bars": ["A", "2", "dose (µM)", "0.1"]}, "errors in x"),
+        (ROOTS | {"model": "power", "bars": ["x", "0.1", "y", "0.05"]}, "errors in x"),
     ],
 )
 def test_what_a_script_cannot_do_is_refused(open_page, settings, reason):
