@@ -55,9 +55,9 @@ def _method(context: Context) -> str:
     return _IN_BOTH_LANGUAGES[chosen[0] if chosen else "bfgs"]
 
 
-def _cost(loss: Loss, language: str) -> str:
+def _cost(key: str, loss: Loss, language: str) -> str:
     """The cost of a residual r, as source."""
-    if loss.cost_program is None and not loss.knows_noise:
+    if loss.cost_program is None and key != "poisson":  # the one likelihood that the templates state
         raise InputError(f"A script cannot state the {loss.label} loss. Export the report or the CSV files.")
     return Formula(loss.formula).source(language)
 
@@ -111,7 +111,7 @@ def script(context: Context, language: str) -> bytes:
     text = templates.get_template(f"{name}.jinja").render(
         # A loss with no template of its own is written from its formula.
         loss_template=templates.select_template([f"losses/{scene.loss}.jinja", "losses/any.jinja"]),
-        cost=_cost(problem.loss, language),
+        cost=_cost(scene.loss, problem.loss, language),
         infers=problem.loss.supports_inference,
         scene=scene,
         study=context.study,

@@ -50,7 +50,7 @@ class ScriptStart:
 
     @property
     def has_plain_sizes(self) -> bool:
-        """Whether each parameter can be stepped by a share of its own value, and solved for in its own units."""
+        """Whether each parameter can be stepped by a share of its own value, and needs no scaling."""
         shares = np.abs(self.fit.values) / self.sizes
         are_alike = self.sizes.max() < _WIDEST_RATIO * self.sizes.min()
         return bool(are_alike and ((shares > _LEAST_SHARE) & (shares < _MOST_SHARE)).all())

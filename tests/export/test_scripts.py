@@ -89,6 +89,7 @@ SCENES = {
     "absolute": {"loss": "absolute", "model": "polynomial", "outlier": 10},
     "absolute curve": {"loss": "absolute", "truth": "decay", "model": "decay", "noise": 3, "x_range": "0,10"},
     "one parameter with profiles": {"model": "formula", "formula": "a*x", "step": "uncertainty"},
+    "half undefined, by Brent": {"model": "formula", "formula": "x*sqrt(g)", "methods": "brent"},
     "absolute with ties": {"data": "anscombe-3", "loss": "absolute", "methods": "bfgs"},
     "huber in calendar years": BY_YEAR | {"loss": "huber", "degree": 3},
     "huber": DOSES | {"loss": "huber", "weight": "sd"},
