@@ -18,6 +18,7 @@ BENCHMARKS = {
     "clicks": page.clicks,
     "visit": page.first_visit,
     "upload": page.large_upload,
+    "cells": page.edited_cells,
     "ticks": load.ticks,
     "class": load.whole_class,
     "stalls": stalls.stalls,

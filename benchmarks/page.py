@@ -49,7 +49,8 @@ PLAIN_DASH = {
 WATCH = """
     window.drawn = 0;
     document.addEventListener('lsq:drawn', () => { drawn++; window.drawnAt = performance.now(); });
-    for (const type of ['click', 'change']) addEventListener(type, e => (window.actedAt = e.timeStamp), true);
+    const acted = event => (window.actedAt = event.timeStamp);
+    for (const type of ['click', 'change', 'keydown']) addEventListener(type, acted, true);
 """
 
 
@@ -269,10 +270,45 @@ def large_upload():
             taken = page.evaluate("drawnAt - actedAt")
             yield f"n = {n:,} ({path.stat().st_size / 1e6:.0f} MB): {taken:.0f} ms"
             _settle(page)
+            _timed_click(page, "Learn")
             yield f"  first time: {_listed(_click_times([page], CLICKS, 1))}"
             yield f"  later:      {_listed(_click_times([page], CLICKS))}"
         workers = psutil.Process(server.process.pid).children()
         yield f"largest worker's peak: {max(map(_peak_megabytes, workers)):.0f} MB"
+
+
+def _timed_entry(page, text):
+    page.keyboard.type(text)
+    before = page.evaluate("drawn")
+    page.keyboard.press("Enter")
+    page.wait_for_function(f"() => drawn > {before}")
+    taken = page.evaluate("drawnAt - actedAt")
+    _settle(page)
+    return taken
+
+
+def edited_cells():
+    """Enter in a cell of the table to the new fit painted, in ms, median of 15"""
+    with Server() as server, chromium() as browser:
+        for n, way in ((30, "opened"), (2_000, "opened"), (2_000, "pasted"), (1_000_000, "opened")):
+            path = server.scratch / "table.txt"
+            lsq.simulate(n=n).to_csv(path, sep="\t", index=False, float_format="%.4f")
+            page = _open(browser, f"{server.url}?step=fit")
+            if way == "opened":
+                page.locator("#upload input").set_input_files(path)
+            else:
+                page.context.grant_permissions(["clipboard-write"])
+                page.evaluate("text => navigator.clipboard.writeText(text)", path.read_text())
+                page.get_by_role("button", name="New table").click()
+                page.locator("#table-notes .invitation").wait_for()
+                page.keyboard.press("Control+v")
+            page.wait_for_url("**/*data=upload*")
+            page.locator("#result", has_text=f"{n:,} rows used").wait_for(state="attached")
+            page.locator('#table-grid [row-index="0"] > [col-id="1"]').click()
+            _settle(page)
+            times = [_timed_entry(page, f"{100 + entry},5") for entry in range(18)]
+            yield f"n = {n:,}, {way}: {statistics.median(times[3:]):.0f}"
+            page.context.close()
 
 
 def memory():

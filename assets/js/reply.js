@@ -53,6 +53,14 @@
  */
 
 /**
+ * An edit that Undo can take back: the links around it, and its row and column's id if it has any.
+ * @typedef {object} UndoStep
+ * @property {string} before
+ * @property {string} after
+ * @property {string[]} cell
+ */
+
+/**
  * A scene, and all that the page shows of it. A drag's frame leaves out what is not required.
  * @typedef {object} Reply
  * @property {string} link
@@ -70,7 +78,7 @@
  * @property {boolean} retry
  * @property {import("./types").ReplayData} [replay]
  * @property {GridTable} [table]
- * @property {[string, string][]} [steps]
+ * @property {UndoStep[]} [steps]
  * @property {string} [credit]
  * @property {Record<string, unknown[]>} [controls]
  */

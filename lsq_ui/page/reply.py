@@ -6,7 +6,7 @@ from typing import Any
 from lsq_core import InputError
 from lsq_core.checkpoints import checkpoint
 from lsq_ui.pacing import Pacer, TooSlow
-from lsq_ui.page.reply_types import AreaReply, Reply
+from lsq_ui.page.reply_types import AreaReply, Reply, UndoStep
 from lsq_ui.scene.links import write_link
 from lsq_ui.scene.settings.declaring import Disturbance
 from lsq_ui.scene.settings.general import STEP_LABELS, WORKSPACE
@@ -78,10 +78,10 @@ def answer(question: Question, resources: Resources, tours: Tours, patient: bool
             context.finder.keep_studies()
 
 
-def _edited(context: Context, edits: list[Edit]) -> tuple[Context, dict[str, str], list[tuple[str, str]]]:
-    """With why edits were refused, and the links before and after each that changed the table."""
+def _edited(context: Context, edits: list[Edit]) -> tuple[Context, dict[str, str], list[UndoStep]]:
+    """With why edits were refused, and those that Undo can take back."""
     problems: dict[str, str] = {}
-    steps = []
+    steps: list[UndoStep] = []
     for name, texts in edits:
         checkpoint()
         try:
@@ -95,7 +95,8 @@ def _edited(context: Context, edits: list[Edit]) -> tuple[Context, dict[str, str
         if name not in _NOT_UNDONE and any(
             getattr(before, each) != getattr(scene, each) for each in _OF_THE_TABLE
         ):
-            steps.append((write_link(before), write_link(scene)))
+            cell = texts[:2] if name in ("cell", "paste") else []
+            steps.append({"before": write_link(before), "after": write_link(scene), "cell": cell})
         if disturbance(before, scene) is Disturbance.MEANING or (before.across, before.up) != (
             scene.across,
             scene.up,

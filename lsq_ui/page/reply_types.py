@@ -18,6 +18,14 @@ class AreaReply(TypedDict):
     html: str
 
 
+class UndoStep(TypedDict):
+    """An edit that Undo can take back: the links around it, and its row and column's id if it has any."""
+
+    before: str
+    after: str
+    cell: list[str]
+
+
 class Reply(TypedDict):
     """A scene, and all that the page shows of it. A drag's frame leaves out what is not required."""
 
@@ -36,7 +44,7 @@ class Reply(TypedDict):
     retry: bool  # the store of uploads is away
     replay: NotRequired[PackedReplay]
     table: NotRequired[GridTable]  # in Fit my data, if there is one
-    steps: NotRequired[list[tuple[str, str]]]  # the links before and after each edit that Undo can take back
+    steps: NotRequired[list[UndoStep]]
     credit: NotRequired[str]
     controls: NotRequired[dict[str, list[Control]]]  # by the sidebar's section
 

@@ -19,7 +19,7 @@ from lsq_ui.server.http.local import listen, serve
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="lsq-explorer", description="Serve Least Squares Explorer.")
     parser.add_argument(
-        "file", nargs="?", type=Path, help="a CSV, TSV, TXT, DAT, xlsx, xls or ods file to open"
+        "file", nargs="?", type=Path, help="a CSV, TSV, TXT, DAT, xlsx, xls, ods or saved .lsq file to open"
     )
     parser.add_argument(
         "--host", help="the address to listen on; 0.0.0.0 serves the room (default 127.0.0.1)"

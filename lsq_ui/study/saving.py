@@ -2,10 +2,12 @@
 
 from dataclasses import replace
 
+import numpy as np
 import pandas as pd
 
 from lsq_core import Limits
 from lsq_core.data.columns import SUITED
+from lsq_core.data.reading.report import quoted
 from lsq_ui.scene.links import read_link, write_link
 from lsq_ui.scene.settings import FITTED, OPENING, Scene, is_simulated
 from lsq_ui.scene.settings.general import UPLOAD, WORKSPACE
@@ -19,7 +21,22 @@ BLANK_TITLE = "My table"
 
 def saved_file(scene: Scene, source: Source, limits: Limits) -> bytes:
     link = write_link(replace(_with_table(scene, _OWN_TABLE), tour="", stop=1))
-    return write_saved(source.original, revision_of(source), link, limits)
+    return write_saved(_without_removed_columns(source), revision_of(source), link, limits)
+
+
+def _without_removed_columns(source: Source) -> Source:
+    """A column may be removed because it is private. Gaps hold its place, which is the others' id."""
+    original, kept = source.original, {column.id for column in revision_of(source).columns}
+    removed = [str(name) for place, name in enumerate(original.frame) if place not in kept]
+    frame = original.frame.copy(deep=False)
+    for name in removed:
+        frame[name] = np.nan
+    table = original.table and replace(
+        original.table,
+        strays={name: strays for name, strays in original.table.strays.items() if name not in removed},
+        notes=[note for note in original.table.notes if not any(quoted(name) in note for name in removed)],
+    )
+    return replace(original, frame=frame, table=table)
 
 
 def blank_file(limits: Limits) -> bytes:

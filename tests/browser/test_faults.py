@@ -16,11 +16,18 @@ FILE = "a,b\n1,3\n2,5\n4,9\n"
 HEAVY = "?step=grid&truth=decay&model=decay&others=hold&n=1900"
 
 
+def open_in_learn(user):
+    user.upload(FILE)
+    user.reads("3 rows used")
+    expect(user("#table-grid .ag-cell").first).to_be_visible()
+    user.press("Learn")
+    user.reads("b = 1.000 + 2.000 a")
+
+
 def test_a_restart_is_announced_and_survived(visit):
     with Server() as server:
         user = visit(url=server.url).settle()
-        user.upload(FILE)
-        user.reads("b = 1.000 + 2.000 a")
+        open_in_learn(user)
         server.stop()
         user.press("Swap x and y")
         user.reads("not answering", "#status")
@@ -68,8 +75,7 @@ def test_replicas_share_redis_and_outlast_its_absence(visit):
         address = f"redis://127.0.0.1:{redis.port}"
         with Server(LSQ_REDIS_URL=address) as first, Server(LSQ_REDIS_URL=address) as second:
             user, elsewhere = visit(url=first.url), second.url + "_dash-update-component"
-            user.upload(FILE)
-            user.reads("b = 1.000 + 2.000 a")
+            open_in_learn(user)
             user.page.route(
                 CALLBACK,
                 lambda route: route.fulfill(response=route.fetch(url=elsewhere)),
@@ -77,7 +83,7 @@ def test_replicas_share_redis_and_outlast_its_absence(visit):
             user.press("Swap x and y")
             user.reads("a = −0.5000 + 0.5000 b")
             redis.stop()
-            user.press("Grid")
+            user.press("Solve")
             user.reads("cannot reach its store")
             redis.start()
             user.reads("lost this file")  # this Redis keeps nothing across a restart
@@ -94,7 +100,7 @@ def test_a_full_store_refuses_and_keeps_what_is_on_screen(visit):
         user.reads("3 rows used")
         user.upload("a,b\n" + "1.5,2.5\n2,7\n" * 10_000)
         user.reads("no room", "#status")
-        user.press("Grid")
+        user.press("Learn")
         user.reads("b = 1.000 + 2.000 a")
     forgive_network_errors(user)
 
@@ -133,8 +139,7 @@ def test_under_a_prefix_behind_a_proxy_and_embedded(visit):
         with Server(LSQ_URL_PREFIX="/course/lsq", LSQ_EMBED_ORIGINS=origin) as server:
             proxy.upstream = server.port
             user = visit(url=f"{origin}/course/lsq/").settle()
-            user.upload(FILE)
-            user.reads("b = 1.000 + 2.000 a")
+            open_in_learn(user)
             assert all(
                 url.startswith(f"{origin}/course/lsq/") for url in user.requests if url.startswith("http")
             )

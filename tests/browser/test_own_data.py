@@ -12,7 +12,7 @@ from tests.browser.conftest import forgive_network_errors
 from tests.harness import Server, nginx_before
 
 GERMAN = "Versuch 3\nNr;Länge;Masse\n1;0,5;1,25\n2;1,5;2,75\n3;2,5;5,25\n4;3,5;6,75\n"
-LINE = "Masse = 0.2000 + 1.900 Länge"
+LINE = "slope 1.90 ± 0.14"
 SEND = """([kind, text]) => {
     const data = new DataTransfer();
     if (kind === 'drop') data.items.add(new File([text], 'dropped.csv'));
@@ -25,7 +25,7 @@ SEND = """([kind, text]) => {
 KINDS = "dose,other,effect,kind\n" + "".join(
     f"{dose},{dose % 3},{1 + 2 * dose},wt\n{dose},1,{10 - dose},ko\n" for dose in (0.5, 2, 3.5, 7)
 )
-KNOCKED_OUT = "effect = 10.00 − 1.000 dose"
+KNOCKED_OUT = "intercept 10 ± 0 slope −1 ± 0"
 SCRIPT = (
     "# Least squares\nimport numpy as np\nx = np.array([\n    1, 2,\n    3, 5,\n    4, 9,\n])\nprint(x)\n"
 )
@@ -55,15 +55,31 @@ def open_workbook(user):
     user("#upload input").set_input_files(file)
 
 
+def unfold(user, selector):
+    if user(selector).get_attribute("open") is None:
+        user(f"{selector} > summary").click()
+
+
+def option(user, name):
+    unfold(user, "#how-read")
+    return user(f"#how-read [data-option={name}]")
+
+
+def keep_by(user, column):
+    expect(user("#how-read")).to_be_visible()
+    unfold(user, "#data-more")
+    user.choose("group", column)
+
+
 def choose_sheet(user, name):
-    user("#side-area [data-option=sheet]").select_option(value=name)
+    option(user, "sheet").select_option(value=name)
 
 
 def at_work(user):
     user.upload(KINDS, "lab.csv")
     user.reads("8 rows used")
     user.choose("y", "effect")
-    user.choose("group", "kind")
+    keep_by(user, "kind")
     user.reads(KNOCKED_OUT)
     return user
 
@@ -71,10 +87,15 @@ def at_work(user):
 def test_a_file_is_fitted_at_once_survives_a_reload_and_can_be_removed(visit):
     user = visit()
     user.upload(GERMAN)
-    for text in (LINE, "1.900 ± 0.141", "0.9890"):
-        user.reads(text)
-    user.reads("Left out line 1", "#file-notes")
+    user.reads(LINE)
+    expect(user("#reading-notes")).to_be_hidden()
+    user.reads("Left out line 1", "#reading-notes")
     expect(user("#residuals")).to_be_visible()
+    user.open(user.page.url.replace("step=fit", "step=solve&tab=file")).reads(
+        "Left out line 1", "#file-notes"
+    )
+    user.press("Fit my data")
+    user.reads(LINE)
     user.page.reload()
     user.reads(LINE)
     key, address = user.page.evaluate("JSON.parse(sessionStorage.files)[0].key"), user.page.url
@@ -101,7 +122,7 @@ def test_dropping_and_pasting(visit):
     user.page.evaluate(SEND, ["drop", GERMAN])
     user.reads(LINE)
     user.page.evaluate(SEND, ["paste", "t\tv\n1\t3\n2\t5\n4\t9\n"])
-    user.reads("v = 1.000 + 2.000 t")
+    user.reads("slope 2 ± 0")
 
 
 def test_an_ambiguous_file_asks_and_a_refused_one_loses_nothing(visit):
@@ -110,7 +131,7 @@ def test_an_ambiguous_file_asks_and_a_refused_one_loses_nothing(visit):
     user("#file-trouble [data-option=date_order][value=day-first]").click()
     user.reads("4 rows used")
     assert "days since 2024-02-01" in user("#scatter .stage").get_attribute("aria-label")
-    user("#side-area [data-option=date_order]").select_option("month-first")
+    option(user, "date_order").select_option("month-first")
     expect(user("#scatter .stage")).to_have_accessible_name(re.compile("days since 2024-01-02"))
     user.upload("name,town\nAda,Rome\nBo,Oslo\n")
     expect(user("#file-dialog")).to_be_visible()
@@ -123,8 +144,9 @@ def test_names_stay_text(visit):
     name = "<img src=x onerror=alert(1)> %{y} <b>"
     user = visit()
     user.upload(f'"{name}",[a](b)\n1,2\n2,5\n3.5,5\n4,9\n', name="<img src=y>.csv")
-    user.reads(name)
+    user.reads(name, "#table-grid")
     user.settle().reads(name, "#scatter .xtitle")
+    user.press("Learn")
     user.press("Guess")
     user.reads("Your guess")
     assert user("#page img, #page a").count() == 0
@@ -141,7 +163,7 @@ def test_a_file_is_shared_only_after_a_yes_and_until_it_is_revoked(visit):
     owner.reads("until", "#share-expiry")
     guest = visit(owner("#share-link").inner_text())
     guest.reads(LINE)
-    guest.press("Grid")
+    guest.press("Learn")
     guest.reads("Best cell")
     owner.press("Stop sharing")
     expect(owner("#share-consent")).to_be_visible()
@@ -213,18 +235,18 @@ def test_a_duplicated_tab_leaves_the_first_its_file(visit):
 def test_back_undoes_a_change_of_sheet_or_header_line(visit):
     user = visit()
     open_workbook(user)
-    user.reads("y = 1.000 + 2.000 x")
-    for name, slope in ("B", "5.000 x"), ("C ", "3.000 x"):
+    user.reads("slope 2 ± 0")
+    for name, slope in ("B", "slope 5 ± 0"), ("C ", "slope 3 ± 0"):
         choose_sheet(user, name)
         user.reads(slope)
-    user("#side-area [data-option=header_row]").fill("2")
-    user("#side-area [data-option=header_row]").press("Enter")
+    option(user, "header_row").fill("2")
+    option(user, "header_row").press("Enter")
     user.reads("5 rows used")
-    for text in ("3.000 x", "5.000 x", "y = 1.000 + 2.000 x"):
+    for text in ("slope 3 ± 0", "slope 5 ± 0", "slope 2 ± 0"):
         user.page.go_back()
         user.reads(text)
     user.page.go_forward()
-    user.reads("5.000 x")
+    user.reads("slope 5 ± 0")
 
 
 def test_choices_outlast_a_look_at_an_example(visit):
@@ -240,18 +262,20 @@ def test_a_reports_link_is_restored_by_opening_its_file_again(visit):
     author = visit()
     open_workbook(author)
     choose_sheet(author, "B")
-    author.reads("5.000 x")
+    author.reads("slope 5 ± 0")
+    author.press("Learn")
     author.press("Swap x and y")
-    author.choose("group", "kind")
+    author.press("Fit my data")
+    keep_by(author, "kind")
     author.reads("3 rows used")
     author.press("Export")
     with author.page.expect_download() as saved:
-        author.press("Report (HTML)")
+        author("[data-export=report]").click()
     link = re.search(r'href="(http://127[^"]+)"', saved.value.path().read_text())[1]
     marker = visit(html.unescape(link))
     marker.reads("Open the file again")
     open_workbook(marker)
-    for text in ("0.2000 y", "3 rows used"):
+    for text in ("slope 0.2 ± 0", "3 rows used"):
         marker.reads(text)
     expect(marker("#status")).to_be_empty()
 
@@ -259,13 +283,13 @@ def test_a_reports_link_is_restored_by_opening_its_file_again(visit):
 def test_a_filter_is_kept_on_another_sheet_only_if_it_has_the_category(visit):
     user = visit()
     open_workbook(user)
-    user.choose("group", "kind")
+    keep_by(user, "kind")
     user.reads("3 rows used")
     choose_sheet(user, "C ")
-    for text in ("3.000 x", "3 rows used"):
+    for text in ("slope 3 ± 0", "3 rows used"):
         user.reads(text)
     choose_sheet(user, "B")
-    for text in ("5.000 x", "6 rows used"):
+    for text in ("slope 5 ± 0", "6 rows used"):
         user.reads(text)
     expect(user("#group-menu")).to_have_value("")
 
@@ -273,24 +297,24 @@ def test_a_filter_is_kept_on_another_sheet_only_if_it_has_the_category(visit):
 def test_sharing_outlasts_a_correction_and_another_file(visit):
     owner = visit()
     open_workbook(owner)
-    owner.reads("2.000 x")
+    owner.reads("slope 2 ± 0")
     owner.press("Share")
     owner.press("Yes, share my file")
     owner.reads("#shared=", "#share-link")
     first_link = owner("#share-link").inner_text()
     owner.press("Close")
     choose_sheet(owner, "B")
-    owner.reads("5.000 x")
+    owner.reads("slope 5 ± 0")
     owner.press("Share")
     owner.reads("sheet", "#share-link")
     guest = visit(owner("#share-link").inner_text())
-    guest.reads("5.000 x")
-    guest.open(first_link).reads("2.000 x")
+    guest.reads("slope 5 ± 0")
+    guest.open(first_link).reads("slope 2 ± 0")
     owner.press("Close")
     owner.upload(GERMAN)
     owner.reads("a.xlsx is kept, and is still shared.", "#status")
     owner.press("Go back to it")
-    owner.reads("5.000 x")
+    owner.reads("slope 5 ± 0")
     owner.press("Share")
     owner.press("Stop sharing")
     expect(owner("#share-consent")).to_be_visible()
@@ -300,11 +324,11 @@ def test_sharing_outlasts_a_correction_and_another_file(visit):
 def test_remove_takes_every_reading_and_copy_and_its_failure_clears(visit):
     with Server() as server:
         user = at_work(visit(url=server.url))
-        user("#side-area [data-option=encoding]").select_option("cp1252")
+        option(user, "encoding").select_option("cp1252")
         user.page.wait_for_url(re.compile("reading="))
         address = user.page.url
         user.upload(KINDS, "copy.csv")
-        user.reads("copy.csv", "#credit")
+        user.reads("copy.csv", "#table-title")
         user.reads(KNOCKED_OUT)
         user.page.route("**/upload/remove", lambda route: route.abort(), times=1)
         user.press("Remove")

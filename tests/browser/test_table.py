@@ -3,6 +3,7 @@
 import re
 import time
 
+from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from tests.browser.conftest import CALLBACK, forgive_network_errors
@@ -245,6 +246,8 @@ def test_an_example_is_corrected_in_a_copy(visit):
     user.reads("Anscombe (1973)", "#credit")
     user.page.keyboard.press("Control+z")
     user.reads("1 cell changed", "#table-notes")
+    write(user, "7.25\n")  # Undo has gone back to its cell
+    expect(cell(user, 3, 1)).to_have_text("7.25")
 
 
 def test_a_saved_file_opens_on_another_server_with_its_marks_and_choices(visit, tmp_path):
@@ -275,6 +278,35 @@ def test_a_long_table_is_paged(visit):
     write(user, "5\n")
     expect(cell(user, 199_999, 1).locator(".changed")).to_have_attribute("title", "Changed from 399999.")
     assert user("#table-grid .ag-cell").count() < 300
+
+
+def test_a_guest_changes_only_a_copy_of_a_shared_table(visit):
+    owner = blank(visit)
+    write(owner, LINE)
+    has_slope(owner, "1.94")
+    owner.press("Share")
+    expect(owner("#share-open")).to_be_hidden()
+    owner.press("Yes, share my file")
+    owner.reads("#shared=", "#share-link")
+    guest = visit(owner("#share-link").inner_text())
+    cell(guest, 3, 1).click()
+    guest.page.keyboard.press("Delete")
+    has_slope(guest, "2.05")
+    assert "shared=" not in guest.page.url
+    has_slope(visit(owner("#share-link").inner_text()), "1.94")
+
+
+def test_the_table_and_its_tools_are_accessible(visit):
+    user = opened(visit)
+    cell(user, 0, 0).click()
+    write(user, "no\n")
+    user.reads("Not a number", "#table-notes")
+    user.page.keyboard.press("Alt+Enter")
+    expect(user("#column-tools").get_by_label("Name")).to_be_focused()
+    assert Axe().run(user.page, "#table-panel").generate_report() == ""
+    user.page.keyboard.press("Escape")
+    expect(user("#table-cell")).to_be_focused()
+    assert Axe().run(user.page, "#table-panel").generate_report() == ""
 
 
 def test_typing_by_touch(visit):

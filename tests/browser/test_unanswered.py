@@ -190,6 +190,7 @@ def test_a_second_row_is_left_out_before_the_table_redraws(visit):
     user = visit()
     user.upload(FILE + "5,11\n6,14\n7,15\n")
     user.reads("6 rows used")
+    user.open(user.page.url.replace("step=fit", "step=solve&tab=file"))
     user.page.evaluate(DELAY, 300)
     user.press("Leave out: line 2")
     user.press("Leave out: line 4")

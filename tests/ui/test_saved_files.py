@@ -106,3 +106,9 @@ def test_a_file_that_unpacks_past_the_limit_is_refused(make_server, new_tab):
         "limit of 0.01 MB"
         in tab.send(rewritten(lambda fields: fields.update(id="0" * 20_000))).json["refused"]
     )
+
+
+def test_a_removed_column_is_not_handed_in(tab):
+    content = saved(tab.upload("who,x,y\nAda,1,2\nada,2,5\nBo,3,6\n").edit(remove_column=0))
+    assert b"Ada" not in zipfile.ZipFile(io.BytesIO(content)).read("lsq-explorer.json")
+    assert source(reopened(tab, content)).frame.to_dict("list") == {"x": [1, 2, 3], "y": [2, 5, 6]}

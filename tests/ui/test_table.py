@@ -54,8 +54,7 @@ def set_column(tab, column, name, unit="", formula="", kind="", baseline=""):
 
 
 def undo(tab, step):
-    before, after = step
-    return tab.edit(retrace=f"{after} {before}")
+    return tab.edit(retrace=f"{step['after']} {step['before']}")
 
 
 @pytest.mark.parametrize(

@@ -30,7 +30,7 @@ export function readAddress() {
  * @param {string[]} edited
  */
 export function writeAddress(reply, edited) {
-  if (!reply.file || edited.includes("data")) sharedKey = "";
+  if (!reply.file || edited.includes("data") || edited.includes("use_copy")) sharedKey = "";
   const [subject, time] = [edited.join(), performance.now()];
   const isRepeat = subject === lastEdit.subject && time - lastEdit.time < RUN_OF_EDITS_MS;
   const continues = isRepeat && subject !== "step" && reply.file === tagOf(link);

@@ -68,8 +68,10 @@ const headingOf = ({ name, unit }) => (unit ? `${name} (${unit})` : name);
 /** @param {{ described: GridColumn }} props */
 function Heading({ described }) {
   const { createElement } = window.React;
-  const { id, role, kind, formula, problem } = described;
-  const [heading, detail] = [headingOf(described), formula ? `= ${formula}` : kind === "number" ? "" : kind];
+  const { id, role, kind, formula, problem, levels } = described;
+  const heading = headingOf(described);
+  const baseline = role === "x" && levels.length > 0 && `baseline ${levels[0]}`;
+  const detail = formula ? `= ${formula}` : baseline || (kind !== "number" && kind);
   return createElement(
     "button",
     { "data-column": id, title: `${heading}: ${problem || "rename, give a unit, and more"}`, tabIndex: -1 },

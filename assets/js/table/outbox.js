@@ -22,7 +22,7 @@ const MOST_IN_A_BATCH = 200;
 
 /** @type {Entry[]} */
 let waiting = [];
-/** @type {Record<"undo" | "redo", [from: string, to: string][]>} */
+/** @type {Record<"undo" | "redo", import("../reply.js").UndoStep[]>} */
 const steps = { undo: [], redo: [] };
 /** @type {Record<string, string> | null} those of the replies to the batch that is out; null if it was dropped */
 let problems = {};
@@ -31,7 +31,8 @@ let joinable = null;
 /** @type {Promise<void> | null} */
 let sending = null;
 
-export const listener = { changed() {} };
+/** @type {{ changed(): void, returnedTo(id: string, row: number): void }} */
+export const listener = { changed() {}, returnedTo() {} };
 export const isEmpty = () => !waiting.length;
 export const whenEmpty = () => sending;
 /** @param {"undo" | "redo"} way */
@@ -74,7 +75,7 @@ export function forget() {
 export function noteReply(reply) {
   problems = reply && problems && { ...problems, ...reply.problems };
   if (!reply?.steps?.length) return;
-  steps.undo.push(...reply.steps.map(([before, after]) => /** @type {[string, string]} */ ([after, before])));
+  steps.undo.push(...reply.steps);
   steps.redo = [];
 }
 
@@ -126,8 +127,10 @@ async function ask(edits) {
 async function retrace(way) {
   const step = steps[way].pop();
   if (!step) return "";
-  const problem = await ask([["retrace", inPieces(step.join(" "))]]);
-  if (!problem) steps[way === "undo" ? "redo" : "undo"].push([step[1], step[0]]);
+  if (step.cell.length && waiting.length === 1) listener.returnedTo(step.cell[1], Number(step.cell[0]));
+  const links = way === "undo" ? [step.after, step.before] : [step.before, step.after];
+  const problem = await ask([["retrace", inPieces(links.join(" "))]]);
+  if (!problem) steps[way === "undo" ? "redo" : "undo"].push(step);
   return problem;
 }
 

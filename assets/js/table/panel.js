@@ -84,6 +84,7 @@ on("click", "#table-notes [data-decimal]", ({ dataset }) => outbox.send("decimal
 
 for (const way of WAYS) commands[`table-${way}`] = () => retrace(way);
 outbox.listener.changed = showState;
+outbox.listener.returnedTo = (id, row) => isTyping() || moveToColumn(id, row);
 columns.listener.closed = (id) => moveToColumn(id);
 
 startGrid(placeBox).then(showState, () => {
