@@ -18,6 +18,7 @@
  * @typedef {object} GridRow
  * @property {number} number
  * @property {Record<string, string>} cells
+ * @property {Record<string, string>} rounded
  * @property {Record<string, string>} faults
  * @property {Record<string, string>} changed
  * @property {boolean} isLeftOut

@@ -1,5 +1,6 @@
 """The table of Fit my data: its columns, a window of its rows, and the notes around it."""
 
+import re
 from typing import TypedDict
 
 from lsq_core import InputError
@@ -19,7 +20,8 @@ from lsq_ui.views.context import Context
 from lsq_ui.views.file_panel import how_it_was_read
 
 ROWS_BEFORE, WINDOW_ROWS = 20, 80  # around the first one in sight
-_COMPUTED_DIGITS = 6
+_SHOWN_DIGITS = 6
+_UNROUNDED = re.compile(r"-?\d{1,4}\.\d{10,}(e[+-]\d\d)?")  # as only a computer writes a number
 _MOST_FAULTS_LISTED = 3
 _ROWS_FOR_LEVELS = 20_000
 
@@ -42,6 +44,7 @@ class GridRow(TypedDict):
 
     number: int
     cells: dict[str, str]
+    rounded: dict[str, str]  # shown in place of a long number until it is edited
     faults: dict[str, str]
     changed: dict[str, str]
     isLeftOut: bool
@@ -107,6 +110,7 @@ def grid_window(context: Context, top_row: int) -> GridWindow:
         row: {
             "number": int(source.table.lines[row]) if source.table else row + 1,
             "cells": {},
+            "rounded": {},
             "faults": {},
             "changed": {},
             "isLeftOut": row in scene.left_out,
@@ -118,6 +122,8 @@ def grid_window(context: Context, top_row: int) -> GridWindow:
     for column_id, name in _ids(context).items():
         for row, text in _texts(source, column_id, name, span).items():
             rows[row]["cells"][column_id] = text
+            if _UNROUNDED.fullmatch(text):
+                rows[row]["rounded"][column_id] = f"{float(text):.{_SHOWN_DIGITS}g}"
             if (row, name) in faults:
                 rows[row]["faults"][column_id] = faults[row, name]
             if (row, name) in source.changed:
@@ -138,7 +144,7 @@ def _is_own(context: Context) -> bool:
 def _texts(source: Source, column_id: str, name: str, rows: range) -> dict[int, str]:
     """Typed cells are shown as they were typed."""
     if column_id.startswith(COMPUTED_MARK):
-        texts = cell_texts(source.frame[name], slice(rows.start, rows.stop), _COMPUTED_DIGITS)
+        texts = cell_texts(source.frame[name], slice(rows.start, rows.stop), _SHOWN_DIGITS)
         return dict(zip(rows, texts, strict=True))
     typed = source.typing.revision.column(int(column_id)).cells if source.typing else {}
     firsts = original_texts(source.original, int(column_id), list(rows))

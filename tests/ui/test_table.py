@@ -110,6 +110,11 @@ def test_changed_cells_keep_their_first_value_until_it_is_typed_again(tab):
     assert tab.link == first
 
 
+def test_a_long_number_is_shown_rounded_and_kept_whole(tab):
+    (row, *_) = tab.upload("x,y\n0.123456789012,2459000.125\n1,2\n2,5\n").reply["table"]["window"]["rows"]
+    assert (row["rounded"], row["cells"]) == ({"0": "0.123457"}, {"0": "0.123456789012", "1": "2459000.125"})
+
+
 def test_dates_and_times_are_typed_as_the_file_has_them(tab):
     tab.upload("day,at,y\n13/02/2024,10:00:30,1\n14/02/2024,11:00:30,3\n15/02/2024,12:00:30,4\n")
     type_down(tab, "01/03/2024", "soon", column=0)

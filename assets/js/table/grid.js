@@ -12,13 +12,14 @@ import { fetchRows, rowAt, table } from "./rows.js";
 export const NUMBERS = "numbers"; // the id of the column of row numbers
 const GRID_ID = "table-cells";
 const SPARE_ROWS = 25; // blank ones at the end, to type in
-const [FEWEST_LETTERS, MOST_LETTERS] = [6, 19]; // that a column has room for, at least
+const [FEWEST_LETTERS, MOST_LETTERS] = [5, 19]; // that a column has room for, at least
 
-const DIGIT_PX = 8.5;
-const PADDING_PX = 15;
+const MOST_HEADING_LETTERS = 10;
+const DIGIT_PX = 8.2;
+const PADDING_PX = 14;
 const FEWEST_DIGITS = 3;
 const ROW_PX = matchMedia("(pointer: coarse)").matches ? 36 : 26;
-const HEADER_PX = 42;
+const [HEADER_PX, TALL_HEADER_PX] = [42, 60]; // with a heading on one line, and on two
 
 /** @type {Api | undefined} */
 let api;
@@ -110,11 +111,15 @@ function drawnBy(look) {
 }
 
 /**
- * Enough for its heading, and for the longest cell that it has shown.
+ * Enough for a word of its heading, and for the longest cell that it has shown.
  * @param {GridColumn} column
  */
 function lettersOf(column) {
-  const texts = [headingOf(column), ...table.window.rows.map(({ cells }) => cells[column.id])];
+  const words = headingOf(column).split(" ");
+  const texts = [
+    ...words.map((word) => word.slice(0, MOST_HEADING_LETTERS)),
+    ...table.window.rows.map(({ cells, rounded }) => rounded[column.id] ?? cells[column.id]),
+  ];
   const most = Math.max(longest.get(column.id) ?? FEWEST_LETTERS, ...texts.map(({ length }) => length));
   longest.set(column.id, most);
   return Math.min(most, MOST_LETTERS);
@@ -146,7 +151,7 @@ function definition(column, letters) {
         changed: known?.isMoved || (known && id in known.changed),
         "left-out": known?.isLeftOut,
       };
-      return [textAt(row, id), classes, remarkAt(row, id)];
+      return [(isSent && known?.rounded[id]) || textAt(row, id), classes, remarkAt(row, id)];
     }),
   };
 }
@@ -189,6 +194,9 @@ export function draw() {
   if (columns !== shownColumns) {
     const definitions = table.columns.map((column, place) => definition(column, letters[place]));
     api.setGridOption("columnDefs", [numbersDefinition(digits), ...definitions]);
+    const wraps = table.columns.some((column, place) => headingOf(column).length > letters[place]);
+    api.setGridOption("headerHeight", wraps ? TALL_HEADER_PX : HEADER_PX);
+    byId("table-sheet").classList.toggle("wrapping", wraps);
     api.refreshHeader();
   }
   shownColumns = columns;
