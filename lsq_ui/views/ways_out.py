@@ -76,6 +76,8 @@ def ways_out(context: Context) -> dict[str, str]:
     if scene.initial:
         ways["Automatic start"] = edits_json(initial="auto")
     with suppress(InputError):
+        if context.study.selected.x_errors and not context.study.selected.weight:
+            ways["Remove the error bars"] = edits_json(bars="")
         if context.study.squares_fit:
             ways["Use squares"] = edits_json(loss="squares")
     return ways

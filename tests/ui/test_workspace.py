@@ -211,3 +211,14 @@ def test_a_tour_quotes_the_numbers_on_screen(tab, name):
         result = tab.open(tours.link(name, number)).reply["areas"]["side"]["html"]
         quoted = re.findall(r"[\d.]+ ± [\d.]*\d|\d+\.\d+|\d\d+", stop.answer)
         assert quoted and all(text in result for text in quoted) and not tab.reply["ignored"]
+
+
+def test_a_formula_in_two_columns_takes_both_as_predictors(tab):
+    tab.upload("T (K),P (kPa),V (L)\n300,100,24.9\n350,100,29.1\n300,200,12.5\n400,150,22.2\n")
+    tab.edit(step="fit", model="formula", formula="V = R*T/P")
+    assert re.search(r"R 8\.31\d* ± ", tab.text)
+
+
+def test_inherited_error_bars_in_x_alone_can_be_removed(tab):
+    tab.open("?step=fit&data=pendulum&model=line&computed=T2&computed=T^2&x=T2&y=L+(m)")
+    assert "need error bars in y" in tab.text and "Remove the error bars" in tab.text

@@ -5,7 +5,7 @@ from contextlib import suppress
 from lsq_core import InputError
 from lsq_core.models.formula.syntax.equation import is_in_x, sides
 from lsq_core.models.formula.syntax.names import Names
-from lsq_core.models.formula.syntax.tokens import Token
+from lsq_core.models.formula.syntax.tokens import Token, folded
 from lsq_ui.scene.changes import changed
 from lsq_ui.scene.kinds import ROW
 from lsq_ui.scene.settings import Scene, parse_setting
@@ -25,21 +25,15 @@ def _type_formula(context: Context, texts: list[str]) -> Scene:
 
 
 def _axes_named(formula: str, scene: Scene, columns: list[str]) -> dict[str, object]:
-    names = Names.of_columns(columns)
-
-    def columns_in(text: str) -> list[str]:
-        tokens: list[Token] = names.tokens(text)
-        return list(dict.fromkeys(names.meaning(token) for token in tokens if token.name in names))
-
-    left, right = sides(formula)
-    y = scene.y
-    if left in names:
-        y = names.meaning(Token("name", left, 0))
-    elif left and (named := columns_in(left)) and left.startswith("`"):
-        y = named[0]
-    x = [] if is_in_x(formula) else [name for name in columns_in(right) if name != y]
-    # While the chosen x is among them, another column's namesake may well be meant as a parameter.
-    if x and not set(scene.x) <= set(x):
+    names, (left, right) = Names.of_columns(columns), sides(formula)
+    response = Token("name", folded(left).strip("`"), 0)
+    y = names.meaning(response) if response.name in names else scene.y
+    named = (
+        []
+        if is_in_x(formula)
+        else [names.meaning(each) for each in names.tokens(right) if each.name in names]
+    )
+    if x := [name for name in named if name not in (y, scene.by)]:
         return {"y": y, "x": parse_setting("x", x)}
     return {"y": y, "x": (scene.y,) if scene.x == (y,) else scene.x}
 
