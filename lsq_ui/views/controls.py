@@ -93,9 +93,9 @@ def menu(
 
 
 def segments(scene: Scene, name: str, main: bool = False, without: Sequence[str] = ()) -> Control:
-    """A choice as a row of buttons, one of which is on."""
+    """A choice as a row of buttons, one of which is on. They have no room for a label's aside."""
     row = [
-        Button(label, edits_json(**{name: value}), on=value == getattr(scene, name))
+        Button(label.partition(" (")[0], edits_json(**{name: value}), on=value == getattr(scene, name))
         for value, label in _options(name).items()
         if value not in without
     ]

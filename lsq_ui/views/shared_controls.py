@@ -10,6 +10,8 @@ from lsq_ui.text.numbers import count
 from lsq_ui.views.context import Context
 from lsq_ui.views.controls import Control, boxes, button, buttons, menu, segments
 
+_MOST_STARTS = 24
+
 
 def source_menu(context: Context) -> Control:
     sources = {name: example.label for name, example in EXAMPLES.items()}
@@ -43,13 +45,16 @@ def subset_controls(scene: Scene, source: Source) -> list[Control]:
     return made
 
 
-def start_boxes(study: Study) -> Control:
+def start_boxes(study: Study) -> list[Control]:
+    """None for the curves of many groups."""
     names = study.squares_problem.names
+    if len(names) > _MOST_STARTS:
+        return []
     try:
         values = study.initial or [float(f"{value:.4g}") for value in study.start]
     except InputError:  # the search found none, which is when the boxes are needed most
         values = [1.0] * len(names)
-    return boxes("initial", values, [f"Start {name}" for name in names])
+    return [boxes("initial", values, [f"Start {name}" for name in names])]
 
 
 def put_back_controls(scene: Scene) -> list[Control]:

@@ -136,7 +136,7 @@ def model_controls(context: Context) -> Sections:
         if study.is_editable and scene.data != UPLOAD and not (scene.by or scene.more_y):
             folded.append(buttons("why-squares", button("Add an outlier", add_outlier="")))
         if "initial" in (*shaping, *MODELS[scene.model].folded):
-            (shown if "initial" in shaping else folded).append(start_boxes(study))
+            (shown if "initial" in shaping else folded).extend(start_boxes(study))
             if study.initial:  # never folded away, since it decides the result
                 shown.append(buttons("automatic-start", button("Automatic start", initial="auto")))
     return shown, folded

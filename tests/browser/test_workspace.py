@@ -145,3 +145,13 @@ def test_it_fits_the_screen_in_a_wide_font(visit, step, width, height):
     overflows = "each => each.scrollWidth > each.clientWidth"
     assert not [part for part in ("html", "header", "aside", "#side-area") if user(part).evaluate(overflows)]
     assert user.page.evaluate("document.documentElement.scrollHeight") <= height
+
+
+def test_many_groups_are_shown_first_and_their_tests_follow(visit):
+    user = visit()
+    rows = [(x, 10 * x / (k + 1 + x) + 0.05 * (-1) ** x, f"g{k}") for k in range(8) for x in range(1, 9)]
+    user.upload("x,y,kind\n" + "".join(f"{x},{y:.3f},{kind}\n" for x, y, kind in rows))
+    user.choose("by", "kind")
+    user("#model-menu").select_option("michaelis-menten")
+    user.reads("Does Km differ? Yes, on strong evidence.", "#group-tests")
+    expect(user("#by-group tbody tr")).to_have_count(8)

@@ -114,7 +114,7 @@ def _model_controls(context: Context) -> Sections:
         if scene.centre != "no":
             shown += centring_controls(context)
         if "initial" in (*entry.settings, *entry.folded):
-            folded.append(start_boxes(context.study))
+            folded.extend(start_boxes(context.study))
         if context.study.initial:
             shown.append(buttons("automatic-start", button("Automatic start", initial="auto")))
     return shown, folded

@@ -52,7 +52,7 @@ def results_of(context: Context) -> Results:
         cautions=_cautions(study),
         rows=_account_of_rows(study),
         goodness=goodness_of(study),
-        tests=tests_of_groups(study),
+        tests=tests_of_groups(context),
         worked=worked_out(context),
         y_at=y_read_off(context),
         x_at=x_read_off(context),

@@ -11,12 +11,14 @@ from lsq_core.inference.comparison import Comparison
 from lsq_core.inference.groups import group_tests
 from lsq_ui.study.study import Study
 from lsq_ui.text.numbers import digits_to_differ, number
+from lsq_ui.views.context import Context
 
 _UNUSUAL = 0.05  # a probability below this is called evidence
 _STRONG = 0.001
 _TOO_GOOD = 0.975  # the chance of a higher χ², above which the errors look too large
 _SMALL_COUNT, _MOST_SMALL_SHARE = 5, 0.2  # Cochran's rule for trusting χ²
 _MOST_R2_DIGITS = 9
+_MOST_TESTED_AT_ONCE = 12  # parameters
 
 
 @dataclass(frozen=True)
@@ -109,10 +111,15 @@ def _judged(figures: list[tuple[str, str]], height: str, p: float, meaning: str,
     return Goodness(figures, f"{meaning} {chance}", source, not _UNUSUAL <= p <= _TOO_GOOD)
 
 
-def tests_of_groups(study: Study) -> list[GroupTest]:
-    groups = study.problem.groups
-    if groups is None or not study.problem.loss.supports_inference:
+def tests_of_groups(context: Context) -> list[GroupTest]:
+    """Each test is another fit. Where those are slow, the fit is shown first and they follow."""
+    study, problem = context.study, context.study.problem
+    if (groups := problem.groups) is None or not problem.loss.supports_inference:
         return []
+    is_slow = problem.p > _MOST_TESTED_AT_ONCE and not problem.solver.is_exact
+    if is_slow and not context.patient and "group tests" not in study.results:
+        context.is_coarse = True
+        return [GroupTest("", "Working out the tests…")]
     return study.results.get("group tests", lambda: _tests(study.fit, len(groups.levels)))
 
 
