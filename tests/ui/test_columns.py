@@ -108,3 +108,10 @@ def test_groups_share_what_the_scene_says_and_one_group_is_one_curve():
         "intercept",
         "slope",
     )
+
+
+@pytest.mark.parametrize("more_y", [(), ("again",)])
+def test_a_point_added_by_hand_belongs_to_no_group(more_y):
+    study = study_of(by="bob", edits=((6, 1.5, 2.4),), more_y=more_y)
+    assert study.dropped["no value for bob"] == 1
+    assert not len(study.left_out_points.rows)

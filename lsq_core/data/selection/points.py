@@ -117,13 +117,16 @@ def _edited(points: Points, edits: tuple[PointEdit, ...]) -> Points:
     usable = ~np.any(list(points.faults.values()), axis=0)
 
     def extended(role: str, column: Column) -> Column:
-        """A new point takes the typical weight, and joins the first group."""
+        """A new point takes the typical weight, and belongs to no group."""
         typical = np.median(column.values[usable]) if usable.any() else 1
-        fill = np.nan if role in ("x0", "y") else 0 if column.levels else typical
+        fill = np.nan if role in ("x0", "y", "group") else typical
         return replace(column, values=np.append(column.values, np.full(added, fill)))
 
     columns = {role: extended(role, column) for role, column in points.columns.items()}
     for row, point in latest.items():
         columns["x0"].values[row], columns["y"].values[row] = point
     faults = {reason: np.append(fault, np.zeros(added, bool)) for reason, fault in points.faults.items()}
-    return Points(columns, np.arange(count + added), faults | {REMOVED: np.isnan(columns["x0"].values)})
+    faults[REMOVED] = np.isnan(columns["x0"].values)
+    if group := columns.get("group"):
+        faults[f"no value for {group.name}"] = np.isnan(group.values)
+    return Points(columns, np.arange(count + added), faults)
