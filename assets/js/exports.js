@@ -2,9 +2,9 @@
 
 import { credentials } from "./conversation/address.js";
 import { byId, commands, dialog, download, messageOf, on, postOrExplain } from "./dom.js";
-import { showFigureExport } from "./figure-export.js";
 import { current, figuresOf } from "./page.js";
 import { Plot, plots, stacked } from "./plots/plot.js";
+import { showFigureExport } from "./plots/sheet/dialog.js";
 import { sheetSvg } from "./plots/sheet/files.js";
 import { isSettled, peek, whenSettled } from "./session.js";
 import { sharedAddress } from "./sharing.js";
@@ -17,8 +17,8 @@ const CUT_OFF = "The connection was lost, so nothing was saved. Try again.";
 async function reportPlots() {
   const sheet = stacked();
   if (sheet.length) {
-    // The title is the report's heading.
-    const untitled = sheet.map(({ figure, ranges }) => ({ figure: { ...figure, title: "" }, ranges }));
+    // The title is the report's heading, and a zoom would hide points that it lists.
+    const untitled = sheet.map(({ figure }) => new Plot({ ...figure, title: "" }));
     return [{ alt: sheet[0].figure.alt, svg: sheetSvg(untitled, REPORT_FIGURE) }];
   }
   /** @type {import("./types").Edit[][]} */

@@ -25,6 +25,7 @@ class Gathered:
     groups: tuple[str, ...]
     is_against_fitted: bool  # there is no one x
     fitted_rows: int  # of which the points may be a sample
+    unplaced_rows: int  # left out, with no fitted value to stand at
     is_of_counts: bool  # so their bars come from the fit
 
 
@@ -44,6 +45,7 @@ def gather(used: Observations, fit: Minimum | None, left_out: Observations | Non
         points = replace(points, residuals=np.zeros(fit.n))
     points = points.take(_sample(points))
     categories = () if is_against_fitted else used.x[0].levels or ()
+    unplaced_rows = 0
     if left_out and len(left_out.rows):
         if categories:  # one that has no other row still needs its place
             categories = tuple(dict.fromkeys([*categories, *(left_out.x[0].levels or ())]))
@@ -51,6 +53,7 @@ def gather(used: Observations, fit: Minimum | None, left_out: Observations | Non
         x = fitted if is_against_fitted else _coded(left_out.x[0], categories)
         others = replace(_points(left_out, x, fitted, groups), is_left_out=np.ones(len(x), dtype=bool))
         points = points.joined(others.take(np.isfinite(x)))
+        unplaced_rows = int((~np.isfinite(x)).sum())
     if categories:
         points = replace(points, x=_spread(points, len(groups or [""])))
     return Gathered(
@@ -61,6 +64,7 @@ def gather(used: Observations, fit: Minimum | None, left_out: Observations | Non
         groups=groups or (),
         is_against_fitted=is_against_fitted,
         fitted_rows=len(used.rows),
+        unplaced_rows=unplaced_rows,
         is_of_counts=is_of_counts,
     )
 

@@ -142,6 +142,8 @@ def _cautions(data: Gathered, options: Options) -> list[str]:
     cautions, shown = [], int((~data.points.is_left_out).sum())
     if shown < data.fitted_rows:
         cautions.append(f"{shown:,} of {data.fitted_rows:,} points are drawn, extremes included")
+    if data.unplaced_rows:
+        cautions.append(f"Left out, with no fitted value to draw at: {data.unplaced_rows}")
     if data.is_of_counts:
         cautions.append("Bars: ±√(fitted count)")
     if data.categories and options.x_log:

@@ -15,7 +15,7 @@ NO_GROUP = -1  # of a row left out of a group that has no other
 _MOST_CAPPED = 300  # more bars than this are thin and pale, and caps would only blot them
 _CAP_BEYOND_MARKER = 5  # pixels, both sides together
 _RING_BEYOND_MARKER = 9
-_EDGE_INSET = 0.06  # of the axis
+_EDGE_INSET = 0.1  # of the axis
 _CROWDED_BARS: dict[str, object] = {"width": 0.8, "opacity": 0.4}
 _EVEN_WEIGHT: dict[object, float] = {"square": 0.9, "triangle-up": 1.25, "triangle-down": 1.25}
 _ARROWS = {"x": "triangle-left", "y": "triangle-down"}
@@ -110,7 +110,7 @@ class PointMarks:
         if not self.points.is_changed.any():
             return []
         size = self.size + _RING_BEYOND_MARKER
-        return [replace(self._markers(self.points.is_changed, "edited", size=size), rows=None)]
+        return [replace(self._markers(self.points.is_changed, "edited", size=size, opacity=0.6), rows=None)]
 
     def bars(self, along: str) -> list[Mark]:
         """On a log axis, a bar that reaches zero runs to the scale's end, and has an arrow for a cap."""
@@ -143,7 +143,7 @@ class PointMarks:
         if points.is_left_out.any():
             keys.append(key("markers", "data", "Left out of the fit", hollow=True))
         if points.is_changed.any():
-            keys.append(key("markers", "edited", CHANGED))
+            keys.append(key("markers", "edited", CHANGED, opacity=0.6))
         for along, axis in self.axes.items():
             reaches_zero = (points.bar_ends(along)[:, 0] <= 0) & (self.places[along] > axis.floor)
             if axis.scale.is_log and (reaches_zero & ~points.is_left_out).any():

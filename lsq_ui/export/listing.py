@@ -8,6 +8,7 @@ import pandas as pd
 from lsq_core.common import Array
 from lsq_core.data.columns import split_unit
 from lsq_core.data.selection import Selected
+from lsq_core.inference.answers.estimate import Estimate
 from lsq_core.plotting.scales import extent
 from lsq_ui.scene.source import Source
 from lsq_ui.study.study import Study
@@ -85,9 +86,26 @@ def _cells(study: Study, name: str, rows: np.ndarray) -> list[Cell]:
         name == study.scene.y and study.scene.weight
     )
     if is_measured and not has_column and (bars := study.columns.error_bars(name)):
-        errors = _numbers(pd.Series(bars.values).reindex(rows).to_numpy(), _SMALL_DIGITS - 1)
-        texts = [f"{text} ± {error}" for text, error in zip(texts, errors, strict=True)]
+        values, errors = (
+            source.frame[name].reset_index(drop=True).reindex(rows),
+            pd.Series(bars.values).reindex(rows),
+        )
+        texts = [
+            _with_error(text, value, error, is_computed)
+            for text, value, error in zip(texts, values, errors, strict=True)
+        ]
     return [Cell(text, (row, name) in source.changed) for row, text in zip(rows.tolist(), texts, strict=True)]
+
+
+def _with_error(text: str, value: float, error: float, is_computed: bool) -> str:
+    """A typed value keeps its digits, and a computed one is rounded to its error."""
+    if text == UNDEFINED or not np.isfinite(error):
+        return text
+    return (
+        Estimate(value=value, std_error=error).text()
+        if is_computed
+        else f"{text} ± {error:.{_SMALL_DIGITS}g}"
+    )
 
 
 def _moved(study: Study, rows: np.ndarray) -> list[tuple[str, list[Cell]]]:

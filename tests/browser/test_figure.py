@@ -85,6 +85,17 @@ def test_a_png_has_its_size_and_resolution_and_is_white_in_the_dark(visit):
     assert picture.convert("RGBA").getpixel((1049, 899)) == (255, 255, 255, 255)
 
 
+def test_a_picture_from_learn_is_white_in_the_dark_and_marks_a_moved_point(visit):
+    user = visit("?step=solve#edits=0:5:200").settle()
+    user.page.keyboard.press("t")
+    user("#scatter").hover()
+    with user.page.expect_download() as download:
+        user.press("Save as SVG")
+    svg = download.value.path().read_text()
+    assert "fill: rgb(255, 255, 255)" in svg.partition("<defs")[0]
+    assert "Changed by hand" in svg
+
+
 def test_the_svg_is_the_same_picture_as_the_png_with_its_text_as_text(visit):
     user = visit("?step=fit&data=puromycin&show_bands=yes&show_equation=yes&left_out=2&x_log=yes").settle()
     user("#handed-in summary").click()

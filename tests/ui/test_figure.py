@@ -56,6 +56,7 @@ def test_a_change_is_marked_through_a_computed_column(opened):
     set_column(opened, "", "square", formula="T^2").edit(y="square", cell=[3, 1, "8"])
     assert marked(opened, role="edited") == [[4, 64]]
     assert "5 4 *8.0 64.00" in report(opened)
+    assert "5 4 *8.0 ± 0.1 64.0 ± 1.6" in report(opened.edit(bars=["T", "0.1"]))
 
 
 def test_only_the_changed_replicate_is_marked(opened):
@@ -77,6 +78,12 @@ def test_a_left_out_outlier_stays_in_sight_and_does_not_flatten_the_residuals(op
     ((_, edge),) = marked(opened, "residuals", hollow=True, symbol="triangle-up")
     assert 0 < edge < opened.plots["residuals"]["y"]["range"][1] < 1
     assert "† Left out of the fit: line 5." in report(opened)
+
+
+def test_a_left_out_point_with_no_fitted_value_is_not_dropped_in_silence(tab):
+    tab.upload(b"a,kind,y\n1,p,1\n2,p,3\n3,q,4\n4,q,7\n5,p,8\n6,r,9\n")
+    tab.edit(step="fit", y="y", x=["a", "kind"], toggle_row=5)
+    assert tab.plots["scatter"]["extras"]["notes"] == ["Left out, with no fitted value to draw at: 1"]
 
 
 def test_log_axes_leave_the_fit_alone(opened):

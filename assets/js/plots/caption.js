@@ -9,6 +9,14 @@ import { colour, dashes, HALO, opacity } from "./theme.js";
 export const SAMPLE = { width: 24, height: 14 };
 const SHARPNESS = 3; // of a sample's canvas
 
+/** @type {(pen: CanvasRenderingContext2D, role: string, radius: number, globalAlpha: number) => void} */
+function drawDisc(pen, role, radius, globalAlpha) {
+  Object.assign(pen, { fillStyle: colour(role), globalAlpha });
+  pen.beginPath();
+  addMarker(pen, "circle", SAMPLE.width / 2, SAMPLE.height / 2, radius);
+  pen.fill();
+}
+
 /**
  * What stands before a trace's name in a key.
  * @type {(pen: CanvasRenderingContext2D, trace: Trace) => void}
@@ -26,7 +34,11 @@ export function drawSample(pen, trace) {
     pen.stroke();
     pen.setLineDash([]);
   }
-  if (trace.kind === "markers" || trace.keyed_symbol) {
+  if (trace.role === "edited") {
+    // As in the plot, it rings a point.
+    drawDisc(pen, "edited", y, opacity(trace));
+    drawDisc(pen, "data", y / 2, 1);
+  } else if (trace.kind === "markers" || trace.keyed_symbol) {
     pen.beginPath();
     addMarker(pen, trace.symbol, x, y, 4.5);
     pen.lineWidth = trace.hollow ? HALO : 1;

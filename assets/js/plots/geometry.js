@@ -3,9 +3,9 @@
 /** @import { Figure, Geometry, Ranges, Stacking } from "../types.js" */
 
 import { clamp } from "../numbers.js";
-import { shortened, widest, wrapped } from "./text.js";
+import { shortened, widest, wrapped } from "./labels/text.js";
+import { MOST_TICKS, ticks } from "./labels/ticks.js";
 import { fontSize } from "./theme.js";
-import { MOST_TICKS, ticks } from "./ticks.js";
 
 export const TICK = 4;
 export const MINOR_TICK = 2;

@@ -5,7 +5,7 @@
 /** @typedef {(pen: Pen, trace: PointsTrace, geometry: Geometry) => void} DrawPoints */
 
 import { BAR, LINE_SPACING, MINOR_TICK, TICK } from "./geometry.js";
-import { font } from "./text.js";
+import { font } from "./labels/text.js";
 import {
   colour,
   dashes,

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 TICKS = """async ([range, pixels, shelf]) => {
-    const { ticks } = await import("/js/plots/ticks.js");
+    const { ticks } = await import("/js/plots/labels/ticks.js");
     return ticks({ ticks: "log", shelf }, range, pixels, () => 40);
 }"""
 LOWERED = str.maketrans("⁻⁰¹²³⁴⁵⁶⁷⁸⁹−", "-0123456789-")

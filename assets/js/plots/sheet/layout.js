@@ -5,8 +5,8 @@
 
 import { withBarsShaped } from "../bars.js";
 import { measure } from "../geometry.js";
+import { font, wrapped } from "../labels/text.js";
 import { drawAxes, drawInside } from "../painter.js";
-import { font, wrapped } from "../text.js";
 import { colour, fontFamily, fontSize } from "../theme.js";
 import { drawLegend, legendInRows, legendInside } from "./legend.js";
 

@@ -6,8 +6,8 @@
 /** @typedef {{ legend: Legend, x: number, y: number }} Corner */
 
 import { drawSample, SAMPLE } from "../caption.js";
+import { widest, wrapped } from "../labels/text.js";
 import { TEXT_MIDDLE } from "../painter.js";
-import { widest, wrapped } from "../text.js";
 import { colour, fontSize } from "../theme.js";
 
 const LINE = 1.35; // ems

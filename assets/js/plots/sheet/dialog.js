@@ -1,9 +1,9 @@
 // The part of the Export dialog that saves the figure of Fit my data: its size, a preview, and the two formats.
 
-import { byId, element, find, messageOf } from "./dom.js";
-import { stacked } from "./plots/plot.js";
-import { CM_PER_INCH, chosenSize, DPI, dots, saveSheet, sheetCanvas, typeSize } from "./plots/sheet/files.js";
-import { whenSettled } from "./session.js";
+import { byId, element, find, messageOf } from "../../dom.js";
+import { whenSettled } from "../../session.js";
+import { stacked } from "../plot.js";
+import { CM_PER_INCH, chosenSize, DPI, dots, saveSheet, sheetCanvas, typeSize } from "./files.js";
 
 const SIDES = /** @type {const} */ (["width", "height"]);
 const LIMITS = { least: 5, most: 50 }; // centimetres

@@ -1,11 +1,11 @@
 // Where an axis has its ticks, and what they say.
 
-/** @import { Axis, Range, Ticks } from "../types.js" */
+/** @import { Axis, Range, Ticks } from "../../types.js" */
 /** @typedef {(labels: string[]) => number} Room The pixels that these labels need from one tick to the next. */
 
-import { clamp } from "../numbers.js";
+import { clamp } from "../../numbers.js";
+import { fontSize } from "../theme.js";
 import { shortened, widest } from "./text.js";
-import { fontSize } from "./theme.js";
 
 export const MOST_TICKS = 12;
 const LARGEST_POWER = 308; // of ten, in double precision

@@ -1,6 +1,6 @@
 // Measures text in the plots' type, and makes it fit.
 
-import { fontFamily, fontSize } from "./theme.js";
+import { fontFamily, fontSize } from "../theme.js";
 
 const MOST_WIDTHS_KEPT = 2000;
 const FEWEST_LETTERS_KEPT = 6;
@@ -41,7 +41,8 @@ export function shortened(text, pixels) {
  */
 export function wrapped(text, pixels) {
   const lines = [""];
-  const parts = text.split(/(?<= )/).flatMap((word) => (textWidth(word) > pixels ? [...word] : [word]));
+  const words = text.match(/\S+\s*/g) ?? [];
+  const parts = words.flatMap((word) => (textWidth(word) > pixels ? [...word] : [word]));
   for (const part of parts) {
     const longer = lines.at(-1) + part;
     if (textWidth(longer.trimEnd()) > pixels) lines.push(part);
