@@ -5,7 +5,7 @@ from contextlib import suppress
 
 import numpy as np
 
-from lsq_core.common import lazy
+from lsq_core.common import Array, lazy
 from lsq_core.errors import InputError
 from lsq_core.inference.comparison import Comparison, borrowed_values, compare_nested
 from lsq_core.minimum import Minimum
@@ -72,11 +72,26 @@ class GroupTests:
             with suppress(InputError):
                 start = borrowed_values(problem, self.fit)
                 near = self.fit.of(problem, np.asarray([start[name] for name in problem.names]))
-                if not minima or is_lower(near.ssq, minima[0].ssq, problem):
+                if not minima or self._is_relabelled(minima[0]) or is_lower(near.ssq, minima[0].ssq, problem):
                     return near
         if not minima:
             raise InputError(f"The fit to compare with cannot be made. {refusal}")
         return minima[0]
+
+    def _is_relabelled(self, other: Minimum) -> bool:
+        """Whether its names have traded places, as two rates can, so that it would test another parameter."""
+        model, changed = self.fit.problem.bound.plain, []
+        for values, reference in zip(_by_group(other), _by_group(self.fit), strict=True):
+            changed.append(
+                not np.allclose(np.abs(model.nearest_equivalent(values, reference)), np.abs(values), atol=0)
+            )
+        return 2 * sum(changed) >= len(changed)
+
+
+def _by_group(fit: Minimum) -> Array:
+    """A row of the model's parameters for each group."""
+    assert fit.problem.groups is not None
+    return fit.problem.parameters.for_model(fit.values)[fit.problem.groups.places]
 
 
 class _ByParameter(Mapping[str, Comparison | str]):

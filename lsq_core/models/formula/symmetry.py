@@ -45,18 +45,22 @@ class _Move:
 
 
 @np.errstate(all="ignore")
+def is_upside_down(tree: Tree, sets: Array) -> np.ndarray:
+    """For each set of values, whether its “bottom” lies above its “top”."""
+    names = [name.lower() for name in tree.parameters]
+    plateaus = [names.index(name) for name in _PLATEAUS if name in names]
+    return (np.diff(sets[:, plateaus]) < 0).any(axis=1)
+
+
 def plainest(tree: Tree, values: Array) -> Array:
     """The same curve with the fewest minus signs, phases within half a turn of 0, and terms in order."""
     is_linear = np.isin(np.arange(len(values)), linear_parameters(tree))
     is_shape = ~is_linear & ~np.isin(np.arange(len(values)), list(_phases(tree)))
-    names = [name.lower() for name in tree.parameters]
-    plateaus = [names.index(name) for name in _PLATEAUS if name in names]
 
     def oddness(sets: Array) -> Array:
         is_negative = sets < 0
         minus_signs = [is_negative[:, is_shape].sum(axis=1), is_negative[:, is_linear].sum(axis=1)]
-        is_upside_down = (np.diff(sets[:, plateaus]) < 0).any(axis=1)
-        return np.column_stack([is_upside_down, *minus_signs, sets[:, is_shape]])
+        return np.column_stack([is_upside_down(tree, sets), *minus_signs, sets[:, is_shape]])
 
     return _least(tree, values[None], np.zeros(len(values)), oddness)[0]
 

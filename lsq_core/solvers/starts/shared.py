@@ -8,7 +8,7 @@ import numpy as np
 
 from lsq_core.common import Array
 from lsq_core.models.formula import Formula
-from lsq_core.models.formula.symmetry import equivalents, plainest
+from lsq_core.models.formula.symmetry import equivalents, is_upside_down, plainest
 from lsq_core.models.losses import Squares
 from lsq_core.models.parameters import Bounds
 from lsq_core.solvers.condensed import condensed
@@ -77,6 +77,10 @@ class SharedSearch:
     def _tables(self, fits: Array) -> Array:
         """The hopeful ones, from fits to all rows and to each scout."""
         forms = np.array([equivalents(self.formula.tree, fit) for fit in fits])
+        # Upside down, a shared “top” would be the bottom. A fixed or bounded value may call for that form.
+        is_upright = ~is_upside_down(self.formula.tree, forms[-1])
+        if is_upright.any() and np.isnan(self.fixed).all() and not self.bounds.exist:
+            forms = forms[:, is_upright]
         # A form that only changes signs is as good as another.
         distinct = np.unique(np.abs(forms[-1][:, self.is_shared]), axis=0, return_index=True)[1]
         forms = forms[:, np.sort(distinct)[:_MOST_FORMS]]
