@@ -59,7 +59,8 @@ def listing_of(study: Study) -> Listing:
         columns += _moved(study, rows) if study.edited.any() else []
         largest = max(np.abs(extent(study.fit.residuals))) if not study.fit.is_perfect else 0.0
         residuals = _rounded(_at_rows(selected, study.fit.residuals, rows), largest)
-        columns.append(("Residual", [Cell(text) for text in residuals]))
+        heading = "Residual" if scene.y_as == "none" else f"Residual of {selected.y.name}"
+        columns.append((heading, [Cell(text) for text in residuals]))
     listed = [
         Row(source.row_name(row).split(" ", 1)[1], tuple(cells), row in scene.left_out)
         for row, *cells in zip(rows.tolist(), *(cells for _, cells in columns), strict=True)
@@ -86,10 +87,8 @@ def _cells(study: Study, name: str, rows: np.ndarray) -> list[Cell]:
         name == study.scene.y and study.scene.weight
     )
     if is_measured and not has_column and (bars := study.columns.error_bars(name)):
-        values, errors = (
-            source.frame[name].reset_index(drop=True).reindex(rows),
-            pd.Series(bars.values).reindex(rows),
-        )
+        values = source.frame[name].reset_index(drop=True).reindex(rows)
+        errors = pd.Series(bars.values).reindex(rows)
         texts = [
             _with_error(text, value, error, is_computed)
             for text, value, error in zip(texts, values, errors, strict=True)
@@ -101,11 +100,9 @@ def _with_error(text: str, value: float, error: float, is_computed: bool) -> str
     """A typed value keeps its digits, and a computed one is rounded to its error."""
     if text == UNDEFINED or not np.isfinite(error):
         return text
-    return (
-        Estimate(value=value, std_error=error).text()
-        if is_computed
-        else f"{text} ± {error:.{_SMALL_DIGITS}g}"
-    )
+    if is_computed:
+        return Estimate(value=value, std_error=error).text()
+    return f"{text} ± {float(f'{error:.{_SMALL_DIGITS}g}'):g}"
 
 
 def _moved(study: Study, rows: np.ndarray) -> list[tuple[str, list[Cell]]]:

@@ -99,6 +99,10 @@ def test_with_no_fit_the_data_are_still_shown(opened):
     assert not marked(blank(opened).edit(x_log="yes", show_bands="yes"), role="data")
 
 
+def test_the_report_says_that_residuals_are_of_a_transformed_y(opened):
+    assert "Line L T Residual of log(T)" in report(opened.edit(y_as="log"))
+
+
 def test_the_report_says_how_much_of_a_long_table_it_lists(tab):
     text = report(tab.open("?step=fit&n=3000&left_out=2500"))
     assert "the first 26 of 3,000 rows" in text
