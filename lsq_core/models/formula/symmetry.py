@@ -49,7 +49,7 @@ def is_upside_down(tree: Tree, sets: Array) -> np.ndarray:
     """For each set of values, whether its “bottom” lies above its “top”."""
     names = [name.lower() for name in tree.parameters]
     plateaus = [names.index(name) for name in _PLATEAUS if name in names]
-    return (np.diff(sets[:, plateaus]) < 0).any(axis=1)
+    return np.asarray((np.diff(sets[:, plateaus]) < 0).any(axis=1))
 
 
 def plainest(tree: Tree, values: Array) -> Array:
