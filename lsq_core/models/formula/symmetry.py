@@ -44,7 +44,6 @@ class _Move:
         return moved if self.blend is None else moved @ self.blend
 
 
-@np.errstate(all="ignore")
 def is_upside_down(tree: Tree, sets: Array) -> np.ndarray:
     """For each set of values, whether its “bottom” lies above its “top”."""
     names = [name.lower() for name in tree.parameters]
@@ -52,6 +51,7 @@ def is_upside_down(tree: Tree, sets: Array) -> np.ndarray:
     return np.asarray((np.diff(sets[:, plateaus]) < 0).any(axis=1))
 
 
+@np.errstate(all="ignore")
 def plainest(tree: Tree, values: Array) -> Array:
     """The same curve with the fewest minus signs, phases within half a turn of 0, and terms in order."""
     is_linear = np.isin(np.arange(len(values)), linear_parameters(tree))
