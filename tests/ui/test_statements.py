@@ -8,9 +8,10 @@ import numpy as np
 import pytest
 
 from lsq_ui.scene.links import read_link
-from lsq_ui.scene.settings.general import MAX_PINS, STEP_LABELS
+from lsq_ui.scene.settings.general import MAX_PINS, STEP_LABELS, WORKSPACE
 from lsq_ui.scene.tours import Tours
 
+LEARN = [step for step in STEP_LABELS if step != WORKSPACE]
 NO_SQUARES_FIT = [100, 69, 49, 38, 31, 27, 24, 22, 21, 380]  # the squares fall for ever towards a needle
 NEAR = [80, 0.5, 20]
 
@@ -36,7 +37,7 @@ def export(tab, kind, **more):
 @pytest.mark.parametrize("loss", ["absolute", "huber"])
 def test_a_robust_fit_stands_where_least_squares_has_none(tab, loss):
     tab.upload(table(NO_SQUARES_FIT)).edit(model="decay", loss=loss, initial=NEAR, reveal="yes")
-    for step in STEP_LABELS:
+    for step in LEARN:
         assert float(re.search(r"your start a = [^,]+, k = ([\d.]+)", tab.edit(step=step).text)[1]) < 0.6
         assert "Least squares no minimum found" in tab.text
         assert "Use squares" not in tab.text
@@ -58,8 +59,9 @@ def test_a_row_left_out_can_be_put_back_from_every_step(tab):
     assert "y = 1.000 + 2.000 x" in tab.text
     assert "Put it back" in tab.text
     for model in ("line", "polynomial"):  # the second has too few rows
-        for step in STEP_LABELS:
+        for step in LEARN:
             assert "Put back 1 row left out" in sidebar(tab.edit(step=step, model=model, degree=5))
+        assert "Put back" in tab.edit(step=WORKSPACE).text
     assert "6 rows used" in tab.edit(left_out="auto").text
 
 
@@ -163,7 +165,7 @@ def test_a_tour_says_when_its_scene_has_changed(tab):
 
 
 def test_an_intercept_of_zero_is_zero(tab):
-    assert "y = 0 + 2.000 x" in tab.upload(table([2, 4, 6, 8, 10], first=1)).text
+    assert "y = 0 + 2.000 x" in tab.upload(table([2, 4, 6, 8, 10], first=1)).edit(step="solve").text
     assert '"intercept",0,' in export(tab, "coefficients")
 
 
@@ -227,7 +229,8 @@ def test_the_baseline_category_is_shown(tab):
 def test_rows_that_the_reader_leaves_out_are_counted(tab):
     tab.upload("A title\n\n" + table([3, 5, 8, 9, 11, 14]) + "Total,50\n")
     assert "6 rows used 1 dropped" in tab.text
-    assert "Dropped: 1 row, " in tab.text
+    assert "6 points fitted; 1 dropped (" in tab.text
+    assert "Dropped: 1 row, " in tab.edit(step="solve").text
     assert re.search(
         "Dropped</dt><dd>1 row, .*: line 10<", export(tab, "report", address="http://localhost/")
     )

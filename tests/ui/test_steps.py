@@ -75,7 +75,9 @@ def test_a_robust_loss_resists_an_outlier_and_shows_no_inference(tab):
 
 
 def test_error_bars_are_drawn_and_set_the_standard_errors(tab):
-    tab.upload("x,y,e\n1,2.2,0.5\n2,3.9,0.5\n3,6.1,0.5\n4,8,0.5\n").edit(weight="e", weight_as="errors")
+    tab.upload("x,y,e\n1,2.2,0.5\n2,3.9,0.5\n3,6.1,0.5\n4,8,0.5\n").edit(
+        step="solve", weight="e", weight_as="errors"
+    )
     assert f"± {0.5 / 5**0.5:.3f}" in tab.text
     assert "χ² per degree of freedom" in tab.text
     assert "Error bars" in [trace["name"] for trace in tab.plots["scatter"]["traces"]]
@@ -150,7 +152,7 @@ def test_a_bad_entry_is_refused_and_changes_nothing(tab, name, value, message):
 
 
 def test_data_that_cannot_be_fitted_are_still_shown_with_the_reason(tab):
-    tab.upload("x,y,flat\n1,2,7\n2,5,7\n3,5,7\n").edit(x="flat")
+    tab.upload("x,y,flat\n1,2,7\n2,5,7\n3,5,7\n").edit(step="solve", x="flat")
     assert "“flat” is 7 in every row" in tab.reply["problems"]["x"]
     assert list(tab.plots) == ["scatter"]
     assert "y = 1.000 + 1.500 x" in tab.edit(x="x").text
