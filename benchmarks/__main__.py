@@ -11,6 +11,7 @@ BENCHMARKS = {
     "core": core.targets,
     "scaling": core.scaling,
     "groups": core.groups,
+    "posteriors": core.posteriors,
     "starts": starts.no_start,
     "slider": page.slider_latency,
     "drag": page.drag_rates,

@@ -45,6 +45,19 @@ def targets():
     yield f"1,000 line fits at n = 30: {taken:.1f} ms"
 
 
+def posteriors():
+    """ms for a posterior with its intervals, once the problem is fitted"""
+    for n in (30, 1_000_000):
+        line = lsq.Problem(lsq.simulate(n=n))
+        for priors, sigma in ((None, None), ({"slope": (8, 0.5)}, 18), ({"slope": (8, 0.5)}, None)):
+            taken = median_ms(lambda given=(line, priors, sigma): lsq.posterior(*given).ends())
+            yield f"line, n = {n:,}, priors {priors}, σ {sigma}: {taken:.2f}"
+    for formula in ("a*exp(k*x)", "K/(1 + exp(-r*(x - x0)))"):
+        curve = lsq.Problem(lsq.simulate(), model=lsq.Formula(formula))
+        found = partial(lsq.posterior, curve, start=lsq.fit(curve).params)
+        yield f"{formula}, n = 30, {found().method}: {median_ms(found):.0f}"
+
+
 def _problems(n):
     random = np.random.default_rng(n)
     data = pd.DataFrame(random.uniform(1, 9, (n, 3)), columns=["x", "u", "v"])

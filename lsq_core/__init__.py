@@ -6,9 +6,11 @@ from lsq_core.data.simulation import Flaws, simulate
 from lsq_core.errors import InputError
 from lsq_core.fitting import Fit, fit
 from lsq_core.inference.answers.estimate import Estimate
+from lsq_core.inference.bayes.posterior import Posterior, posterior
 from lsq_core.inference.comparison import Comparison, compare
 from lsq_core.inference.diagnostics import diagnose
 from lsq_core.inference.groups import group_tests
+from lsq_core.inference.likelihood import Likelihood
 from lsq_core.inference.profiles import profile_intervals
 from lsq_core.models.formula import Formula
 from lsq_core.models.linear import Line, Polynomial
@@ -29,10 +31,12 @@ __all__ = [
     "Grid",
     "Huber",
     "InputError",
+    "Likelihood",
     "Limits",
     "Line",
     "Poisson",
     "Polynomial",
+    "Posterior",
     "Problem",
     "ReadOptions",
     "Run",
@@ -44,6 +48,7 @@ __all__ = [
     "grid_search",
     "group_tests",
     "optimize",
+    "posterior",
     "profile_intervals",
     "read_table",
     "simulate",

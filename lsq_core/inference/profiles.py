@@ -8,7 +8,7 @@ import pandas as pd
 
 from lsq_core.common import EPSILON, Array
 from lsq_core.errors import InputError
-from lsq_core.inference.likelihood import likelihood_rise
+from lsq_core.inference.likelihood import Likelihood
 from lsq_core.inference.statistics import Statistics
 from lsq_core.minimum import Minimum
 from lsq_core.models.parameters import Start
@@ -30,7 +30,7 @@ def profile_intervals(
     An end that does not close is infinite, or at the parameter's bound.
 
     Args:
-        problem: The data and model, under least squares.
+        problem: The data and model, under least squares or, with the likelihood cut, the absolute loss.
         level: The confidence level.
         start: Where a curve's fit begins, as for `fit`.
         cut: "F" cuts each profile where the F test would reject. "likelihood" cuts where the log-likelihood
@@ -42,20 +42,26 @@ def profile_intervals(
         [8.55, 10.47]
     """
     best = Minimum.of(problem, start)
-    return Statistics(best).table(crossings(best, level, cut), ["low", "high"])
+    return pd.DataFrame(crossings(best, level, cut), index=list(problem.names), columns=["low", "high"])
 
 
-def crossings(best: Minimum, level: float = 0.95, cut: str = "F") -> Array:
-    """Where each profile meets its cut, of shape (p, 2). A parameter that rests on a bound has NaN."""
-    problem, statistics = best.problem, Statistics(best)
+def crossings(best: Minimum, level: float = 0.95, cut: str = "F", sigma: float | None = None) -> Array:
+    """Where each profile meets its cut, of shape (p, 2). A parameter that rests on a bound has NaN.
+
+    The likelihood cut can take σ as given.
+    """
+    problem = best.problem
     if cut not in ("F", "likelihood"):
         raise InputError('The cut must be "F" or "likelihood".')
-    rise = statistics.noise**2 * statistics.critical_rise(level)
     if cut == "likelihood":
-        rise = likelihood_rise(best, level)
-    if problem.solver.is_exact or rise <= _NO_RISE * problem.y_squares:
+        rise = Likelihood(problem, sigma).rise(best.ssq, level)
+    else:
+        statistics = Statistics(best)
+        rise = statistics.noise**2 * statistics.critical_rise(level)
+    squares_rise = _in_squares(best, rise)
+    if problem.solver.is_exact or squares_rise <= _NO_RISE * problem.y_squares:
         ends = problem.parameters.bounds.clip(
-            best.values + np.outer([-1, 1], math.sqrt(rise) * best.unit_errors)
+            best.values + np.outer([-1, 1], math.sqrt(squares_rise) * best.unit_errors)
         )
         return np.where(best.unit_errors > 0, ends, np.nan).T
     return np.array(
@@ -74,6 +80,12 @@ def profile(best: Minimum, k: int, values: Array) -> Array:
     starts = np.concatenate([best.values + np.outer(offsets, direction) for direction in directions])
     heights = problem.solver.refit(starts, problem.parameters.other_than([k]))[1]
     return np.fmin.reduce(heights.reshape(len(directions), -1))
+
+
+def _in_squares(best: Minimum, rise: float) -> float:
+    """About the rise of a sum of squares that goes with this rise of the loss."""
+    scatter = best.problem.loss.squared_scatter
+    return rise * (scatter(best.ssq + rise, best.n) / (best.ssq + rise)) if rise else 0.0
 
 
 def _valley(best: Minimum, k: int) -> Array:
@@ -96,7 +108,7 @@ class _Walk:
     def __init__(self, best: Minimum, k: int, rise: float, side: int) -> None:
         self.best, self.k, self.rise, self.side = best, k, rise, side
         self.problem, self.others = best.problem, best.problem.parameters.other_than([k])
-        self.half_width = math.sqrt(rise) * best.unit_errors[k]
+        self.half_width = math.sqrt(_in_squares(best, rise)) * best.unit_errors[k]
         self.inner, self.valley = best.values, _valley(best, k)  # the farthest point found below the cut
         self.bounds = best.problem.parameters.bounds
         self.limit = float((self.bounds.lower if side < 0 else self.bounds.upper)[k])

@@ -9,6 +9,7 @@ from scipy import special
 
 from lsq_core.common import Array, blocks, lazy
 from lsq_core.errors import InputError
+from lsq_core.inference.likelihood import check_level
 from lsq_core.minimum import Minimum
 
 _BLOCK_ROWS = 16_384
@@ -48,8 +49,7 @@ class Statistics:
 
     def critical_rise(self, level: float, dimensions: int = 1) -> float:
         """q·F(q, n − p) at this level, in units of noise²; χ²(q) when the errors are known."""
-        if not 0 < level < 1:
-            raise InputError("The confidence level must lie between 0 and 1, such as 0.95.")
+        check_level(level)
         if self.problem.errors_known:
             return float(special.chdtri(dimensions, 1 - level))
         return dimensions * float(special.fdtri(dimensions, self.df, level))

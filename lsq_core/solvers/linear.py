@@ -56,9 +56,8 @@ class LinearSolver(Solver):
         samples = self._samples(solution)
         return Resampler(samples.exactly_with_responses, samples.exactly_with_rows)
 
-    def unit_variances(self, solution: Solution, x: Sequence[Array]) -> Array:
-        spread = self.model.whitened(x)
-        return np.einsum("ij,ij->j", spread, spread)
+    def whitened(self, solution: Solution, x: Sequence[Array]) -> Array:
+        return self.model.whitened(x)
 
     def trusted_distance(self, values: Array) -> Array:
         return np.full(len(values), np.inf)

@@ -42,6 +42,16 @@ class Resampler(NamedTuple):
     with_rows: Callable[[np.ndarray], Resampled]  # takes the rows drawn, of shape (samples, n)
 
 
+def summed_costs(surface: Surface, values: Array) -> Array:
+    """Heights, by reading every row."""
+    if values.ndim == 1:
+        return surface.loss.total(surface.residuals(values))
+    heights = np.empty(len(values))
+    for sets in blocks(len(values), _BLOCK_VALUES // surface.n):
+        heights[sets] = surface.loss.total(surface.residuals(values[sets]))
+    return heights
+
+
 class Solver(ABC):
     is_exact: ClassVar[bool] = False  # the surface is a bowl in closed form, and costs the same for any n
     has_one_basin = False  # so no start is needed
@@ -111,13 +121,7 @@ class Solver(ABC):
 
     def heights(self, values: Array) -> Array:
         """For values of shape (p,) or (sets, p). Callers silence floating-point warnings."""
-        surface = self.surface
-        if values.ndim == 1:
-            return surface.loss.total(surface.residuals(values))
-        heights = np.empty(len(values))
-        for sets in blocks(len(values), _BLOCK_VALUES // surface.n):
-            heights[sets] = surface.loss.total(surface.residuals(values[sets]))
-        return heights
+        return summed_costs(self.surface, values)
 
     def refit(self, values: Array, free: Sequence[int]) -> tuple[Array, Array]:
         """Each row of `values` with its `free` parameters re-fitted from there, and its height or NaN."""
@@ -169,7 +173,11 @@ class Solver(ABC):
         """Each term's name, degrees of freedom and sum of squares, where the SSQ divides among terms."""
         return []
 
+    def whitened(self, solution: Solution, x: Sequence[Array]) -> Array:
+        """The model's derivatives at `x`, along each column of the covariance factor."""
+        return solution.covariance_factor.T @ self.surface.derivatives(solution.values, x)
+
     def unit_variances(self, solution: Solution, x: Sequence[Array]) -> Array:
         """The variance of the fitted value at `x`, for noise of size 1."""
-        spread = solution.covariance_factor.T @ self.surface.derivatives(solution.values, x)
+        spread = self.whitened(solution, x)
         return np.einsum("ij,ij->j", spread, spread)

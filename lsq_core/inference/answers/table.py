@@ -11,10 +11,12 @@ _LEVEL = 0.95
 
 
 def as_text(answers: Answers) -> str:
-    rows = _rows(answers)
+    return "\n".join([answers.equation.text(), "", *aligned(_rows(answers)), "", *_remarks(answers)])
+
+
+def aligned(rows: list[list[str]]) -> list[str]:
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    lines = ["  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
-    return "\n".join([answers.equation.text(), "", *lines, "", *_remarks(answers)])
+    return ["  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
 
 
 def as_html(answers: Answers) -> str:

@@ -1,13 +1,12 @@
 """Least absolute deviations."""
 
-import math
 from dataclasses import dataclass
 
 import numpy as np
 
 from lsq_core.common import Array
-from lsq_core.data.uncertainty import Uncertainty
 from lsq_core.models.losses.loss import Loss
+from lsq_core.models.losses.noise import LAPLACE
 from lsq_core.models.losses.normal_equations import inverse_factor
 from lsq_core.models.losses.simplex import least_absolute
 
@@ -21,15 +20,10 @@ class Absolute(Loss):
     label = "Absolute"
     height = "Σ|e|"
     formula = "abs(r)"
+    noise = LAPLACE
     remark = "This loss grows only in proportion. Several fits can share the least Σ|e|; this is one of them."
     has_curvature = False
     has_exact_steps = True
-
-    def log_likelihood(self, height: float, y: Array, uncertainty: Uncertainty) -> float:
-        """Of Laplace noise, whose standard deviation is √2 times its mean size."""
-        n = len(y)
-        size = math.sqrt(0.5) if uncertainty.is_known else height / n
-        return uncertainty.log_root_weights - n * math.log(2 * size) - height / size if size else math.inf
 
     def costs(self, residuals: Array) -> Array:
         return np.abs(residuals)

@@ -8,8 +8,8 @@ import numpy as np
 
 from lsq_core.common import TINY, Array
 from lsq_core.data.uncertainty import Uncertainty
-from lsq_core.errors import InputError
 from lsq_core.models.formula import Formula
+from lsq_core.models.losses.noise import Noise
 from lsq_core.models.losses.normal_equations import squares_step
 
 _SMALLEST_RESIDUAL = 0.02  # of a typical one; a smaller would get all the weight
@@ -26,6 +26,7 @@ class Loss(ABC):
     label: ClassVar[str]  # in a menu
     height: ClassVar[str]  # what the summed cost is called
     remark: ClassVar[str] = ""  # a sentence for one who reads its fit
+    noise: ClassVar[Noise | None] = None  # under which its fit is the likeliest
 
     supports_inference: ClassVar[bool] = False  # standard errors, tests and intervals
     sums_squares: ClassVar[bool] = False  # the cost is r²
@@ -56,10 +57,6 @@ class Loss(ABC):
     def variances(self, predicted: Array) -> Array:
         """Of y about its prediction, where the loss `knows_noise`."""
         raise NotImplementedError(f"{self.label} does not know the noise.")
-
-    def log_likelihood(self, height: float, y: Array, uncertainty: Uncertainty) -> float:
-        """At a point of this height. Noise of unknown size takes the size that is likeliest there."""
-        raise InputError(f"The {self.label} loss has no likelihood here. Use squares or the absolute loss.")
 
     def residuals(self, y: Array, predicted: Array) -> Array:
         return y - predicted

@@ -11,6 +11,7 @@ from scipy import special
 from lsq_core.common import Array
 from lsq_core.data.uncertainty import Uncertainty
 from lsq_core.errors import InputError
+from lsq_core.models.losses.noise import COUNTS
 from lsq_core.models.losses.squares import Squares
 
 # Below this expected count a residual goes on along its tangent. That makes a steep wall at zero, so that a
@@ -35,6 +36,7 @@ class Poisson(Squares):
 
     label = "Counts (Poisson)"
     height = "Deviance"
+    noise = COUNTS
     is_of_differences = False
     knows_noise = True
 
@@ -73,10 +75,6 @@ class Poisson(Squares):
                 "This curve expects no counts at all where some were counted. "
                 "Add a background to the model, or leave out those rows."
             )
-
-    def log_likelihood(self, height: float, y: Array, uncertainty: Uncertainty) -> float:
-        through_every_point = special.xlogy(y, y) - y - special.gammaln(y + 1)
-        return float(through_every_point.sum()) - height / 2
 
 
 def _stretch(y: Array, expected: Array) -> Array:

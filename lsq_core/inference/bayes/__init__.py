@@ -1,0 +1,1 @@
+"""Prior × likelihood = posterior: in closed form, on a grid, or by sampling."""
