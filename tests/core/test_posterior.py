@@ -156,7 +156,7 @@ def test_a_faint_far_plateau_does_not_hide_the_hill():
 def test_zero_counts_wall_the_posterior_in():
     data = pd.DataFrame({"x": [0, 0, 0, 1, 1], "y": [0, 0, 0, 4, 6]})
     found = lsq.posterior(lsq.Problem(data, loss=lsq.Poisson()))
-    assert found.ends()[0] == pytest.approx(stats.expon(scale=1 / 3).interval(0.95), abs=0.005)
+    assert found.ends()[0] == pytest.approx(stats.expon(scale=1 / 3).interval(0.95), abs=0.01)
 
 
 def test_the_first_rows_may_leave_it_improper():

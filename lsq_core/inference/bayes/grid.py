@@ -23,6 +23,7 @@ _INNER_NODES = (41, 31, 31, 51)
 POINTS = 2 * sum(_OUTER_NODES) * sum(_INNER_NODES)
 _REACH = 1e5  # widths of the summit
 _FAINT = 1e-7  # of the heaviest node's mass: the hill ends here
+_VALLEY = 1e-4  # or in a dip this deep, beyond which a curve often has an endless plateau
 _AGREEMENT = 0.03  # between the logs of the two total masses
 _HEAVY_TAIL = 2e-3  # an end node with this share of the variance shows that it does not converge
 _FINER = 16  # points that a marginal is interpolated to, for each node
@@ -64,6 +65,8 @@ def _close_in(
         top, peak = log_masses.max(axis=1), log_masses.argmax(axis=1)[:, None]
         masses = np.nan_to_num(np.exp(log_masses - top[:, None]))
         places, is_faint = np.arange(count), masses < _FAINT
+        is_dip = masses[:, 1:-1] < np.minimum(masses[:, :-2], masses[:, 2:])
+        is_faint[:, 1:-1] |= is_dip & (masses[:, 1:-1] < _VALLEY)
         first = np.where(is_faint & (places < peak), places, 0).max(axis=1)
         last = np.where(is_faint & (places > peak), places, count - 1).min(axis=1)
         masses[(places < first[:, None]) | (places > last[:, None])] = 0
