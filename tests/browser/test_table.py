@@ -230,7 +230,7 @@ def test_column_tools(visit):
         user.press("Done")
     heading(user, "period (ms)").click()
     user.press("Remove column")
-    user.reads("“period” is not known here", "#table-notes")
+    user.reads("period^2 (ms²):", "#table-notes .problem")
     user.press("Undo")
     expect(heading(user, "period (ms)")).to_contain_text("y")
     heading(user, "diet").click()
@@ -303,10 +303,10 @@ def test_the_table_and_its_tools_are_accessible(visit):
     user.reads("Not a number", "#table-notes")
     user.page.keyboard.press("Alt+Enter")
     expect(user("#column-tools").get_by_label("Name")).to_be_focused()
-    assert Axe().run(user.page, "#table-panel").generate_report() == ""
+    assert Axe().run(user.page, "#table-panel").violations_count == 0
     user.page.keyboard.press("Escape")
     expect(user("#table-cell")).to_be_focused()
-    assert Axe().run(user.page, "#table-panel").generate_report() == ""
+    assert Axe().run(user.page, "#table-panel").violations_count == 0
 
 
 def test_typing_by_touch(visit):
