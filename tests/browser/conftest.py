@@ -51,7 +51,7 @@ class Visitor:
 
     def upload(self, content, name="data.csv"):
         with self.page.expect_file_chooser() as chooser:
-            self.press("Open your file…")
+            self("[data-command=choose-file]:visible").first.click()
         chooser.value.set_files({"name": name, "mimeType": "text/csv", "buffer": content.encode()})
 
     def reads(self, text, selector="#result"):

@@ -145,7 +145,7 @@ def test_names_stay_text(visit):
     user = visit()
     user.upload(f'"{name}",[a](b)\n1,2\n2,5\n3.5,5\n4,9\n', name="<img src=y>.csv")
     user.reads(name, "#table-grid")
-    user.settle().reads(name, "#scatter .xtitle")
+    user.settle().reads(name, "#residuals .xtitle")
     user.press("Learn")
     user.press("Guess")
     user.reads("Your guess")
