@@ -8,6 +8,7 @@ from typing import Any
 
 from lsq_ui.scene.examples import EXAMPLES
 from lsq_ui.scene.settings.answers import AnswerSettings
+from lsq_ui.scene.settings.bayes import BayesSettings
 from lsq_ui.scene.settings.declaring import Disturbance, Setting
 from lsq_ui.scene.settings.figure import FigureSettings
 from lsq_ui.scene.settings.general import UPLOAD, GeneralSettings
@@ -15,7 +16,7 @@ from lsq_ui.scene.settings.lab import LabSettings
 
 
 @dataclass(frozen=True)
-class Scene(FigureSettings, AnswerSettings, LabSettings, GeneralSettings):
+class Scene(BayesSettings, FigureSettings, AnswerSettings, LabSettings, GeneralSettings):
     """All that the page shows follows from one of these, and from the file that it names."""
 
 
