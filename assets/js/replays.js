@@ -1,7 +1,7 @@
 // What the player shows at each moment of a grid search or a race. Both only replay the server's numbers.
 
 /** @import { Prepared } from "./prepared.js" */
-/** @import { DrawnPlot, Look, Numbers, PointsTrace, Replay, Run, Trace } from "./types.js" */
+/** @import { DrawnPlot, Look, Numbers, PointsTrace, Replay, ReplayData, Run, Trace } from "./types.js" */
 
 import { cloudOf } from "./gestures/search.js";
 import { show } from "./numbers.js";
@@ -215,4 +215,13 @@ export function raceReplay(prepared, runs) {
       ...runs.flatMap((run) => marksByPlot[plot.figure.id](run, placeIn(run, moment), plot)),
     ],
   };
+}
+
+/**
+ * What the player is to play of a reply, if anything.
+ * @type {(data: ReplayData | undefined, prepared: Prepared | null) => Replay | null}
+ */
+export function replayOf({ player, runs = [] } = {}, prepared) {
+  if (!(prepared && player)) return null;
+  return player === "grid" ? gridReplay(prepared) : raceReplay(prepared, runs);
 }

@@ -303,6 +303,8 @@ export interface Gesture {
   drags?: boolean;
   /** Tells a screen reader about the keys. */
   hint?: string;
+  /** The figure's traces, with the gesture's own handles. */
+  traces?(figure: Figure, geometry: Geometry): Trace[];
   press?(plot: DrawnPlot, at: Pointer): Drag | null;
   hover?(plot: DrawnPlot, at: Pointer): void;
   leave?(): void;
