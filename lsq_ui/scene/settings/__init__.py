@@ -13,10 +13,11 @@ from lsq_ui.scene.settings.declaring import Disturbance, Setting
 from lsq_ui.scene.settings.figure import FigureSettings
 from lsq_ui.scene.settings.general import UPLOAD, GeneralSettings
 from lsq_ui.scene.settings.lab import LabSettings
+from lsq_ui.scene.settings.likelihood import LikelihoodSettings
 
 
 @dataclass(frozen=True)
-class Scene(BayesSettings, FigureSettings, AnswerSettings, LabSettings, GeneralSettings):
+class Scene(BayesSettings, LikelihoodSettings, FigureSettings, AnswerSettings, LabSettings, GeneralSettings):
     """All that the page shows follows from one of these, and from the file that it names."""
 
 
