@@ -1,5 +1,7 @@
 """Typing, pasting and the column tools, as the server sees them."""
 
+from random import Random
+
 import numpy as np
 import pytest
 
@@ -282,3 +284,41 @@ def test_a_cell_is_not_refused_for_a_store_that_is_away(tab, monkeypatch, method
     question = {"link": blank(tab).link, "edits": [["cell", ["0", "0", "1"]]], **tab.keys}
     monkeypatch.setattr(DiskStore, method, fail)
     assert tab.client.post("/view", json=question).status_code == 503  # so the browser asks again
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_any_run_of_edits_is_answered_and_can_be_undone(tab, seed):
+    random = Random(seed)
+    words = [
+        "",
+        "1",
+        "2,5",
+        "-3.25",
+        "0",
+        "1e300",
+        "ab",
+        "NA",
+        "2024-03-01",
+        "1:30",
+        "1,200",
+        "T",
+        "x (m)",
+        "５",
+    ]
+    tab = tab.upload(FILE) if seed % 2 else blank(tab)
+    first, steps = cells(tab), []
+    for _ in range(60):
+        column, row = random.choice(tab.reply["table"]["columns"])["id"], random.randrange(7)
+        a, b, c = random.choices(words, k=3)
+        edits = [
+            *[("cell", [row, column, a])] * 3,
+            ("paste", [row, column, f"{a}\t{b}\n{c}\t{a}"]),
+            ("column", [column, a, "", b, random.choice(["", "number", "category"]), c]),
+            ("column", ["", a, "s", random.choice(["", "y^2", "1/T"])]),
+            ("remove_column", [column]),
+            ("table_row", [row]),
+        ]
+        steps += tab.ask([random.choice(edits)])["steps"]
+    for step in reversed(steps):
+        assert undo(tab, step).reply["problems"] == {}
+    assert cells(tab) == first

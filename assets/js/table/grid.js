@@ -72,7 +72,7 @@ function Heading({ described }) {
   const { id, role, kind, formula, problem, levels } = described;
   const heading = headingOf(described);
   const baseline = role === "x" && levels.length > 0 && `baseline ${levels[0]}`;
-  const detail = formula ? `= ${formula}` : baseline || (kind !== "number" && kind);
+  const detail = formula ? `= ${formula}` : baseline || (!role && kind !== "number" && kind);
   return createElement(
     "button",
     { "data-column": id, title: `${heading}: ${problem || "rename, give a unit, and more"}`, tabIndex: -1 },
