@@ -155,3 +155,26 @@ def test_many_groups_are_shown_first_and_their_tests_follow(visit):
     user("#model-menu").select_option("michaelis-menten")
     user.reads("Does Km differ? Yes, on strong evidence.", "#group-tests")
     expect(user("#by-group tbody tr")).to_have_count(8)
+
+
+@pytest.mark.parametrize(
+    "link",
+    [
+        "model=polynomial&fixed=intercept=30",
+        "bars=y&bars=20&bars=x&bars=1",
+        "data=puromycin&by=&loss=poisson",
+    ],
+)
+def test_a_guess_in_the_browser_has_the_height_that_the_server_gives_it(visit, link):
+    user = visit(f"?step=guess&{link}").settle()
+    box = user("#surface .stage").bounding_box()
+    start, end = ((box["x"] + share * box["width"], box["y"] + 0.4 * box["height"]) for share in (0.4, 0.6))
+    user.drag(start, end, release=False)
+    drawn = user.drawn
+    user.page.wait_for_timeout(300)
+    in_motion = user("[data-role=guess] .detail").inner_text()
+    with user.page.expect_response(CALLBACK):
+        user.page.mouse.up()
+    user.page.wait_for_function(f"() => drawn > {drawn}")
+    at_rest = user.settle()("[data-role=guess] .detail").inner_text()
+    assert float(at_rest.split()[-1]) == pytest.approx(float(in_motion.split()[-1]), rel=0.02)

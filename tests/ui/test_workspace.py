@@ -222,3 +222,11 @@ def test_a_formula_in_two_columns_takes_both_as_predictors(tab):
 def test_inherited_error_bars_in_x_alone_can_be_removed(tab):
     tab.open("?step=fit&data=pendulum&model=line&computed=T2&computed=T^2&x=T2&y=L+(m)")
     assert "need error bars in y" in tab.text and "Remove the error bars" in tab.text
+
+
+def test_an_emptied_group_is_named_and_the_others_stand(tab):
+    tab.upload("x,y,g\n1,1.1,a\n2,1.9,a\n3,3.2,a\n1,2,b\n2,4.1,b\n3,5.9,b\n1,7,c\n").edit(
+        x="x", y="y", by="g"
+    )
+    assert "The group “c” has too few rows" in tab.text
+    assert "The group “c” has no point left" in tab.edit(left_out=6).text and "One line or two?" in tab.text
