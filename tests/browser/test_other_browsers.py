@@ -75,6 +75,9 @@ def test_a_file_is_fitted_and_exported(browser, open_page, tmp_path):
     (tmp_path / "lab.csv").write_text("time,length\n1,3\n2,5\n3,7\n4,10\n")
     open_page("?step=solve")
     browser.choose_file(tmp_path / "lab.csv")
+    browser.reads("length = intercept + slope·time", "#equation")
+    browser.reads("2.3", "#estimates")
+    browser.click("#learn")
     browser.reads("length = 0.5000 + 2.300 time")
 
     def export(kind, pattern):
