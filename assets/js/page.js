@@ -7,7 +7,7 @@ import { leaveCloud } from "./gestures/search.js";
 import { loadReplay, rewind } from "./player.js";
 import { holds, Plot, plots, shared } from "./plots/plot.js";
 import { Prepared } from "./prepared.js";
-import { gridReplay, raceReplay } from "./replays.js";
+import { replayOf } from "./replays.js";
 import { commit, isSettled } from "./session.js";
 import { announce, clear, warn } from "./status.js";
 
@@ -62,7 +62,7 @@ function arrangePlots(reply, moving) {
  */
 function showPlots(reply, moving) {
   arrangePlots(reply, moving);
-  const { prepared, guess, player, runs = [] } = reply.replay ?? {};
+  const { prepared, guess, runs = [] } = reply.replay ?? {};
   const traces = plots.get("scatter")?.figure.traces ?? [];
   const data = traces.find((trace) => trace.role === "data" && trace.kind === "markers");
   const evaluator = prepared
@@ -70,9 +70,7 @@ function showPlots(reply, moving) {
     : null;
   Object.assign(shared, { prepared: evaluator, runs });
   showGuess(guess, isSettled());
-  const replay =
-    evaluator && player && (player === "grid" ? gridReplay(evaluator) : raceReplay(evaluator, runs));
-  loadReplay(replay ?? null, moving);
+  loadReplay(replayOf(reply.replay, evaluator), moving);
   for (const plot of plots.values()) plot.draw(moving);
   painted();
 }

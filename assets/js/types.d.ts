@@ -272,6 +272,7 @@ export interface DrawnPlot {
   geometry: Geometry;
   readonly ranges: Ranges;
   readonly gesture: Gesture;
+  readonly isFilling: boolean;
   stage: HTMLElement;
   decorate: Decoration | null;
   draw(moving?: boolean): void;
@@ -286,12 +287,13 @@ export interface Pointer {
   isInside: boolean;
   /** How many pixels it may miss by. */
   reach: number;
+  isTouch: boolean;
 }
 
 export interface Drag {
   move?(at: Pointer): void;
   release(at: Pointer): void;
-  /** In place of `release`, when the browser has taken the touch to scroll with. */
+  /** In place of `release`, when the browser has taken the pointer away. */
   cancel?(): void;
 }
 
@@ -305,6 +307,8 @@ export interface Gesture {
   hint?: string;
   /** The figure's traces, with the gesture's own handles. */
   traces?(figure: Figure, geometry: Geometry): Trace[];
+  /** Whether a handle is within reach. A finger drags only those; elsewhere a tap is a press and a release. */
+  grabs?(plot: DrawnPlot, at: Pointer): boolean;
   press?(plot: DrawnPlot, at: Pointer): Drag | null;
   hover?(plot: DrawnPlot, at: Pointer): void;
   leave?(): void;

@@ -14,7 +14,7 @@ _REPLOTTING = {"x", "y", "x_as", "y_as", "time_unit"}
 # After these a parameter's name may stand for something else.
 _REMODELLING = {"model", "formula", "truth"}
 _CONSTRAINTS = {"fixed": (), "lower": (), "upper": (), "common": ()}
-_ON_THE_PAIR = {"window": (), "passes": (), "guess": (), "guesses": ()}
+_ON_THE_PAIR = {"window": (), "passes": (), "guess": (), "guesses": (), "trial": ()}
 
 
 def changed(scene: Scene, **values: Any) -> Scene:

@@ -175,6 +175,7 @@ const onLine = {
   hint:
     "Up and down arrows raise and lower your line; left and right tilt it. " +
     "Comma and full stop choose a data point.",
+  grabs: (plot, at) => Boolean(pressOnHandle(plot, at)),
   press(plot, at) {
     if (!guess) return null;
     return (
@@ -204,6 +205,10 @@ const onLine = {
 const onSurface = {
   drags: true,
   hint: "Arrow keys move your guess.",
+  grabs({ geometry }, at) {
+    const [x, y] = shownPrepared().placeOf(point);
+    return nearest({ x: [x], y: [y] }, at, geometry) >= 0;
+  },
   press(plot, first) {
     const { x, y } = plot.ranges;
     /** @param {Pointer} at */

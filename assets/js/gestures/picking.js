@@ -6,10 +6,9 @@ import { clamp, tidy } from "../numbers.js";
 import { playWhenDrawn } from "../player.js";
 import { gestures } from "../plots/plot.js";
 import { commit, currentLink, preview } from "../session.js";
-import { nearest, neighbour } from "./pointer.js";
+import { isSamePlace, nearest, neighbour } from "./pointer.js";
 
 const START_STRIDE = 3; // times an arrow key's usual step
-const LONGEST_CLICK = 6; // pixels; a longer drag is Plotly's box zoom
 /** @type {Record<string, 1 | -1 | undefined>} */
 const ROW_KEYS = { ArrowLeft: -1, ArrowRight: 1, ",": -1, ".": 1 };
 
@@ -23,10 +22,17 @@ function startAt(plot, { x, y }) {
   return [["start_at", plot.figure.colorbar ? point : point[0]]];
 }
 
+/** @param {DrawnPlot} plot */
+const startMarker = (plot) => pointsTraces(plot).find((trace) => trace.role === "guess");
+
 /** @type {Gesture} */
 const start = {
   drags: true,
   hint: "Arrow keys move the start.",
+  grabs(plot, at) {
+    const marker = startMarker(plot);
+    return Boolean(marker && nearest(marker, at, plot.geometry) >= 0);
+  },
   press: (plot) => ({
     move: (at) => preview(startAt(plot, at)),
     release(at) {
@@ -35,7 +41,7 @@ const start = {
     },
   }),
   key(plot, _key, arrow) {
-    const marker = pointsTraces(plot).find((trace) => trace.role === "guess");
+    const marker = startMarker(plot);
     if (!arrow || !marker) return false;
     const x = marker.x[0] + START_STRIDE * arrow[0] * plot.geometry.xPerPixel;
     const y = marker.y[0] + START_STRIDE * arrow[1] * plot.geometry.yPerPixel;
@@ -58,15 +64,13 @@ function rowAt(plot, at) {
 /** @type {(from: Pointer, act: () => void) => Drag} */
 const onClick = (from, act) => ({
   release(at) {
-    if (Math.hypot(at.px - from.px, at.py - from.py) < LONGEST_CLICK) act();
+    if (isSamePlace(from, at)) act(); // a longer drag is Plotly's box zoom
   },
   cancel() {},
 });
 
 /** @type {Gesture} */
 const leaveOut = {
-  // Plotly's box zoom would keep a finger from scrolling the page.
-  drags: matchMedia("(pointer: coarse)").matches,
   press(plot, from) {
     const row = rowAt(plot, from);
     return row === undefined ? null : onClick(from, () => commit([["toggle_row", row]]));

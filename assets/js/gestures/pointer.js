@@ -8,6 +8,7 @@ import { shownPlot } from "./shown.js";
 export const PIXELS_PER_PRESS = 3;
 const PIXELS_WITH_SHIFT = 20;
 const REACH = { finger: 24, mouse: 13 }; // pixels
+const LONGEST_CLICK = { finger: 12, mouse: 6 }; // pixels
 /** @type {Record<string, number[] | undefined>} */
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
 let isDragging = false;
@@ -19,9 +20,13 @@ function locate(plot, event) {
   const py = event.clientY - box.top;
   const { left, top, wide, tall, xAt, yAt } = plot.geometry;
   const isInside = px >= left && px <= left + wide && py >= top && py <= top + tall;
-  const reach = event.pointerType === "touch" ? REACH.finger : REACH.mouse;
-  return { px, py, x: xAt(px), y: yAt(py), isInside, reach };
+  const isTouch = event.pointerType !== "mouse"; // a pen scrolls as a finger does
+  return { px, py, x: xAt(px), y: yAt(py), isInside, isTouch, reach: isTouch ? REACH.finger : REACH.mouse };
 }
+
+/** @type {(from: Pointer, to: Pointer) => boolean} */
+export const isSamePlace = (from, to) =>
+  Math.hypot(to.px - from.px, to.py - from.py) < LONGEST_CLICK[to.isTouch ? "finger" : "mouse"];
 
 /**
  * The index of the marker within reach that is nearest to `at`, or -1.
@@ -93,9 +98,30 @@ function follow(plot, drag, pointerId) {
   window.addEventListener("pointercancel", end, { signal });
 }
 
+/**
+ * Presses and releases once a finger has lifted where it landed. If it scrolls, the browser cancels it.
+ * @type {(plot: DrawnPlot, from: Pointer) => void}
+ */
+function awaitTap(plot, from) {
+  const listening = new AbortController();
+  /** @param {PointerEvent} event */
+  function end(event) {
+    listening.abort();
+    if (event.type === "pointerup" && isSamePlace(from, locate(plot, event)))
+      plot.gesture.press?.(plot, from)?.release(from);
+  }
+  // A second finger makes it a pinch.
+  for (const type of /** @type {const} */ (["pointerup", "pointercancel", "pointerdown"]))
+    window.addEventListener(type, end, { signal: listening.signal, capture: true });
+}
+
 onPlot("pointerdown", (plot, event) => {
   const at = locate(plot, event);
-  if (event.button !== 0 || !at.isInside || isDragging) return;
+  if (event.button !== 0 || !event.isPrimary || isDragging) return;
+  // A handle at the edge may be taken from just outside the axes.
+  const isOnHandle = plot.gesture.grabs?.(plot, at);
+  if (!at.isInside && !isOnHandle) return;
+  if (at.isTouch && !isOnHandle && !plot.isFilling) return awaitTap(plot, at);
   const drag = plot.gesture.press?.(plot, at);
   if (drag) follow(plot, drag, event.pointerId);
 });

@@ -23,6 +23,7 @@ const SMALLEST_IMAGE = { width: 640, height: 380 };
 const ZOOM = 0.6;
 const NARROWEST_ZOOM = 1e-13; // as a share of the axis's values, below which ticks run out of digits
 const WIDEST_ZOOM = 1e140;
+const TOUCH_EVENTS = ["touchstart", "touchmove", "touchend"];
 const BLANK = { data: [], layout: { width: SMALLEST_GRAPH, height: SMALLEST_GRAPH } };
 
 /** @type {[text: string, title: string, use: (plot: Plot) => void][]} */
@@ -113,6 +114,22 @@ export class Plot {
     const tools = element("div", { className: "tools" }, ...buttons);
     this.element = element("figure", { id: figure.id, className: "plot" }, this.caption, this.stage, tools);
     this.stage.addEventListener("dblclick", () => this.zoom && this.zoomTo(null));
+    for (const type of TOUCH_EVENTS)
+      this.stage.addEventListener(type, (event) => this.shareTouch(event), { capture: true, passive: false });
+  }
+
+  /**
+   * A finger scrolls the page unless it holds a handle. Plotly would take it to zoom or turn the plot,
+   * and may do so only where the plot fills the screen.
+   * @param {Event} event
+   */
+  shareTouch(event) {
+    if (holds.has("drag") && event.cancelable) event.preventDefault();
+    if (!this.isFilling) event.stopPropagation();
+  }
+
+  get isFilling() {
+    return this.element.classList.contains("filling");
   }
 
   /** @param {Figure} figure */
@@ -164,13 +181,14 @@ export class Plot {
   /** @returns {import("../types").Stacking} */
   get stacking() {
     const { partner } = this;
-    if (!partner || this.element.classList.contains("filling")) return {};
+    if (!partner || this.isFilling) return {};
     return { leastLeft: partner.geometry?.ownLeft, isAbove: this.figure.extras.stack === "above" };
   }
 
   /** @param {Geometry} geometry */
   traces(geometry) {
-    const traces = this.decorate?.(this.figure.traces, geometry) ?? this.figure.traces;
+    const own = this.gesture.traces?.(this.figure, geometry) ?? this.figure.traces;
+    const traces = this.decorate?.(own, geometry) ?? own;
     return traces.map((trace) => withBarsShaped(trace, geometry));
   }
 
