@@ -6,6 +6,7 @@ import { Canvases, GraphSlot, Markup } from "./components/display.js";
 import { byId, commands, on } from "./dom.js";
 import "./exports.js";
 import { claimFile, startFiles, takeSecret } from "./files.js";
+import "./gestures/likelihood.js";
 import "./gestures/picking.js";
 import { showAgain, showFrame, showReply } from "./page.js";
 import { figureOf } from "./plots/plot.js";

@@ -48,7 +48,11 @@ class Likelihood:
         heights, n = np.asarray(heights, dtype=float), self.problem.n
         if self.sigma is None:
             return self._constant - n * (np.log(self.likeliest_sigma(heights)) + 1 / self.noise.power)
-        return self._constant - n * math.log(self.sigma) - self.noise.steepness(self.sigma) * heights
+        return self.of_sigmas(heights, self.sigma)
+
+    def of_sigmas(self, heights: Array | float, sigmas: Array | float) -> Array:
+        """The log-likelihood with σ at these values, in place of its own."""
+        return self._constant - self.problem.n * np.log(sigmas) - self.noise.steepness(sigmas) * heights
 
     def at(self, values: ArrayLike) -> Array:
         """The log-likelihood for parameters of shape (p,) or (sets, p)."""
@@ -66,7 +70,7 @@ class Likelihood:
         fall = likelihood_fall(level, dimensions)
         if self.sigma is None:
             return height * math.expm1(self.noise.power * fall / self.problem.n)
-        return fall / self.noise.steepness(self.sigma)
+        return float(fall / self.noise.steepness(self.sigma))
 
     def row_sds(self, values: ArrayLike) -> Array:
         """The standard deviation of each row's noise."""

@@ -7,6 +7,7 @@ from typing import Any
 import pandas as pd
 
 from lsq_core import datasets
+from lsq_core.data.counts import seedlings
 from lsq_ui.config import Config
 
 Track = tuple[float, float, float]  # a slider's low, high and step
@@ -80,6 +81,12 @@ EXAMPLES = {
         "as in R’s datasets.",
         {"x": ("conc (ppm)",), "y": "rate (counts/min²)", "by": "state", "model": "michaelis-menten"},
         lambda config: datasets.puromycin(),
+    ),
+    "counts": Example(
+        "Counts of seedlings",
+        "Simulated: Poisson counts whose mean is 1 + 1.2 × the hours of sun.",
+        {"x": ("sun (h)",), "y": "seedlings", "loss": "poisson"},
+        lambda config: seedlings(),
     ),
     "sine": Example(
         "A sine wave, many basins",

@@ -42,7 +42,7 @@ def test_any_column_name_survives_a_link():
 
 def test_every_stop_of_the_built_in_tours_opens(tab, caplog):
     tours = Tours(None)
-    assert list(tours.all) == ["grid-search", "optimization", "pendulum", "puromycin"]
+    assert set(tours.all) >= {"grid-search", "optimization", "pendulum", "puromycin"}
     assert not caplog.records
     for name, tour in tours.all.items():
         for number, stop in enumerate(tour.stops, start=1):

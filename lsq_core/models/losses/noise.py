@@ -11,6 +11,7 @@ from lsq_core.common import Array
 from lsq_core.data.uncertainty import Uncertainty
 
 _REACH = 4  # standard deviations that a picture of the noise shows on each side
+_AS_ZERO = -1e-6  # a curve that rests on an expected count of zero may dip this far below it
 _POINTS = 81  # odd, so that one is at the peak
 
 
@@ -32,7 +33,7 @@ class Noise:
     def likeliest_sigma(self, heights: Array | float, n: int) -> Array:
         return np.power(self.power * self.rate * heights / n, 1 / self.power)
 
-    def steepness(self, sigma: float) -> float:
+    def steepness(self, sigma: Array | float) -> Array | float:
         """How far the log-likelihood falls as the height rises by 1."""
         return self.rate / sigma**self.power
 
@@ -55,8 +56,9 @@ class _Counts(Noise):
         return float(self.log_densities(y, y, 1.0).sum())
 
     def log_densities(self, y: Array, predicted: Array, sds: Array | float) -> Array:
-        logs = special.xlogy(y, predicted) - predicted - special.gammaln(y + 1)
-        return np.where(predicted >= 0, logs, -np.inf)
+        expected = np.maximum(predicted, 0)
+        logs = special.xlogy(y, expected) - expected - special.gammaln(y + 1)
+        return np.where(predicted >= _AS_ZERO, logs, -np.inf)
 
     def outcomes(self, predicted: float, sd: float) -> Array:
         expected = max(predicted, 0)

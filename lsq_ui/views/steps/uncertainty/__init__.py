@@ -5,10 +5,11 @@ from lsq_ui.scene.settings.bayes import LENS_LABELS
 from lsq_ui.views.context import Context
 from lsq_ui.views.controls import Control, segments
 from lsq_ui.views.step import Step
-from lsq_ui.views.steps.uncertainty import frequentist
+from lsq_ui.views.steps.uncertainty import frequentist, likelihood
 
 LENSES: dict[str, Step] = {
     "frequentist": frequentist.LENS,
+    "likelihood": likelihood.LENS,
 }
 
 

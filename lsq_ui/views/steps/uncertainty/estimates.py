@@ -2,10 +2,17 @@
 
 from lsq_core.common import Array
 from lsq_core.resampling import Samples, bootstrap, sample_again
+from lsq_ui.scene.settings import Scene
 from lsq_ui.study.study import Study
 from lsq_ui.views.context import Context
+from lsq_ui.views.controls import Control, boxes
 
 _VALUES_WHILE_MOVING = 150_000
+_LEVELS = (*range(50, 90), *(level / 10 for level in range(900, 1_000)))
+
+
+def level_control(scene: Scene) -> Control:
+    return boxes("level", [scene.level], stops=_LEVELS, main=True)
 
 
 def can_sample_again(study: Study) -> bool:

@@ -21,6 +21,7 @@ from lsq_ui.views.shared_controls import surface_controls
 from lsq_ui.views.step import Action, Area, Reading, Step, View, choose_tab
 from lsq_ui.views.steps.uncertainty.estimates import (
     can_sample_again,
+    level_control,
     profile_intervals,
     samples_in_view,
 )
@@ -31,8 +32,6 @@ from lsq_ui.views.steps.uncertainty.plots import (
     histogram,
     region_surface,
 )
-
-_LEVELS = (*range(50, 90), *(level / 10 for level in range(900, 1_000)))
 
 # Whether intervals survive one depends on the model and the data, so the samples' table says.
 PRESETS: dict[str, tuple[str, dict[str, float]]] = {
@@ -127,7 +126,7 @@ def controls(context: Context) -> list[Control]:
     many = button("× 1,000", samples="1000", tab="samples")
     clear = button("Clear", disabled=not scene.samples, samples="0")
     made = [
-        boxes("level", [scene.level], stops=_LEVELS, main=True),
+        level_control(scene),
         *([flag(scene, "bands")] if _has_one_curve(context.study) else []),
         buttons("samples", once, many, clear, main=True),
     ]
