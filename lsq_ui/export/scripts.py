@@ -11,6 +11,7 @@ from lsq_core import Formula, InputError
 from lsq_core.common import Range
 from lsq_core.models.losses import Loss
 from lsq_ui.export.lab.parts import is_of_lab, lab_parts
+from lsq_ui.export.likelihood import script_likelihood
 from lsq_ui.export.literals import LANGUAGES, comment, wrapped
 from lsq_ui.export.script_data import ScriptData, true_curve
 from lsq_ui.export.script_model import ScriptModel, script_model
@@ -90,7 +91,9 @@ def _lesson_parts(context: Context, language: str) -> dict[str, Any]:
     model, problem = script_model(data, language), study.problem
     search = _grid(context, model)
     has_profiles = model.way != "exact" and problem.loss.supports_inference and not study.fit.is_perfect
-    profiles = has_profiles and STEPS[context.scene.step].shows_intervals
+    likelihood = script_likelihood(context)  # it cuts the profiles in its own way
+    profiles = has_profiles and STEPS[context.scene.step].shows_intervals and not likelihood
+    walks = profiles or (likelihood and not likelihood.is_bowl)
     return {
         "model_template": f"models/{model.template}.jinja",
         "data": data,
@@ -99,7 +102,7 @@ def _lesson_parts(context: Context, language: str) -> dict[str, Any]:
         "method": _method(context),
         "start": start(context),
         "profiles": profiles,
-        "descends": model.way == "by_hand" or profiles or (search.others == "refit" and not search.by_bowl),
+        "descends": model.way == "by_hand" or walks or (search.others == "refit" and not search.by_bowl),
         "needs_weight": True,
     }
 
@@ -113,6 +116,7 @@ def script(context: Context, language: str) -> bytes:
         loss_template=templates.select_template([f"losses/{scene.loss}.jinja", "losses/any.jinja"]),
         cost=_cost(scene.loss, problem.loss, language),
         infers=problem.loss.supports_inference,
+        likelihood=script_likelihood(context),
         scene=scene,
         study=context.study,
         problem=problem,

@@ -35,6 +35,8 @@ class Trial:
         self.level = self.context.scene.level / 100
         self.held_sigma = None if self.problem.errors_known else self.context.scene.trial_sigma
         self.likelihood = lsq.Likelihood(self.problem, self.held_sigma)
+        if self.problem.uncertainty.x_errors is not None:
+            self.likelihood.row_sds(self.fit.values)  # which says why such rows have no density
         if self.fit.is_perfect and not self.problem.errors_known:
             raise lsq.InputError(
                 "The fit is perfect, so the likelihood grows without end as σ shrinks: it has no summit."
@@ -99,7 +101,7 @@ class Trial:
         """The surface's axes, which hold the summit and the line."""
         pair = self.context.pair
         best, mine = self.fit.values[pair], self.values[pair]
-        reach = _ERRORS_SHOWN * _errors(self.study)[pair]
+        reach = _ERRORS_SHOWN * standard_errors(self.study)[pair]
         wanted = [padded(ends, share=0.05) for ends in np.c_[best - reach, best + reach, mine]]
         subject = [(min(ends), max(ends)) for ends in np.c_[best - reach / 2, best + reach / 2, mine]]
         return self.context.frame("likelihood", wanted, subject)
@@ -110,7 +112,7 @@ def best_sigma(study: Study) -> float:
     return study.results.get("best sigma", lambda: lsq.Likelihood(study.problem).sigma_at(study.fit.ssq))
 
 
-def _errors(study: Study) -> Array:
+def standard_errors(study: Study) -> Array:
     """About each parameter's standard error, under any noise."""
     return best_sigma(study) * study.fit.unit_errors
 
@@ -122,7 +124,7 @@ def _at(context: Context, point: Array) -> tuple[Array, float]:
 
 
 def _moved_to(context: Context, point: Array) -> Scene:
-    finest = _FINEST_MOVE * _errors(context.study)[context.pair]
+    finest = _FINEST_MOVE * standard_errors(context.study)[context.pair]
     rounded = tuple(
         float(f"{value:.{digits_to_differ(value, value + step)}g}")
         for value, step in zip(point, finest, strict=True)
@@ -147,7 +149,7 @@ def move_handles(context: Context, texts: list[str]) -> Scene:
     trial = Trial(context)
     if not has_handles(trial.study):
         raise lsq.InputError("This model has no handles. Move its point on the surface.")
-    problem, errors = trial.problem, _errors(trial.study)
+    problem, errors = trial.problem, standard_errors(trial.study)
     x, y = np.reshape(Numbers(2 * problem.p, 2 * problem.p).parse(texts), (2, -1))
     inputs = problem.inputs([x])
 
