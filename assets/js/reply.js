@@ -80,6 +80,7 @@
  * @property {import("./types").ReplayData} [replay]
  * @property {GridTable} [table]
  * @property {UndoStep[]} [steps]
+ * @property {string[]} [reset]
  * @property {string} [credit]
  * @property {Record<string, unknown[]>} [controls]
  */

@@ -14,6 +14,7 @@ from lsq_ui.scene.tours import Tours
 from lsq_ui.study.resources import Resources
 from lsq_ui.text.markup import render
 from lsq_ui.views.actions import TABLE_ACTIONS, apply_edit, disturbance
+from lsq_ui.views.actions.resets import reset_by
 from lsq_ui.views.context import Context, Refusal
 from lsq_ui.views.question import Edit, Question
 from lsq_ui.views.scene_view import view_of
@@ -37,6 +38,7 @@ def answer_quickly(question: Question, resources: Resources, tours: Tours, pacer
 def answer(question: Question, resources: Resources, tours: Tours, patient: bool = False) -> Reply:
     """The one function behind the Dash callback, a drag's frames and long work."""
     context, ignored = question.open(resources, patient)
+    opened = context.scene
     try:
         context, problems, steps = _edited(context, question.edits)
         entries = dict(question.edits)
@@ -67,6 +69,7 @@ def answer(question: Question, resources: Resources, tours: Tours, patient: bool
             reply["controls"] = control_sections(context)
             reply["credit"] = _credit(context)
             reply["steps"] = steps
+            reply["reset"] = reset_by(entries, opened, context.scene)
             with suppress(InputError):
                 if context.scene.step == WORKSPACE:
                     reply["table"] = grid_table(context, question.top_row)

@@ -45,6 +45,7 @@ class Reply(TypedDict):
     replay: NotRequired[PackedReplay]
     table: NotRequired[GridTable]  # in Fit my data, if there is one
     steps: NotRequired[list[UndoStep]]
+    reset: NotRequired[list[str]]  # the labels of the user's work that the edits cleared
     credit: NotRequired[str]
     controls: NotRequired[dict[str, list[Control]]]  # by the sidebar's section
 
