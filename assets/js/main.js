@@ -8,6 +8,7 @@ import "./exports.js";
 import { claimFile, startFiles, takeSecret } from "./files.js";
 import "./gestures/likelihood.js";
 import "./gestures/picking.js";
+import { startGuidance } from "./guidance/index.js";
 import { showAgain, showFrame, showReply } from "./page.js";
 import { figureOf } from "./plots/plot.js";
 import { commit, goTo, listeners, note, openAddress, requestEnded } from "./session.js";
@@ -27,6 +28,7 @@ function start() {
   showPresenting();
   showLetters();
   startFiles();
+  startGuidance();
   arrive(firstSecret);
   window.addEventListener("popstate", () => arrive(takeSecret()));
 }

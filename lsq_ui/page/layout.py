@@ -1,5 +1,7 @@
 """The page's fixed parts. The sections and areas in it are filled by the callbacks."""
 
+import json
+from dataclasses import asdict
 from typing import Any
 
 from dash import dcc, html
@@ -12,22 +14,13 @@ from lsq_ui.page.table import table_panel
 from lsq_ui.page.widgets import button_id
 from lsq_ui.scene.settings.general import STEP_LABELS, WORKSPACE
 from lsq_ui.scene.tours import Tours
+from lsq_ui.text.glossary import GLOSSARY
+from lsq_ui.text.keys import KEYS
 from lsq_ui.text.markup import edits_json
 
 TITLE = "Least Squares Explorer"
 AREAS = {"data": "data-plots", "side": "side-plots", "below": "profiles"}  # and the id of their plots
-_KEYS = {
-    "P": "Presenter mode",
-    "Page Down, Page Up": "Next and previous step, or stop of a tour",
-    "Space": "Play and pause",
-    "R": "Reveal the best fit, or a tour’s answer",
-    "T": "Light or dark theme",
-    "F, Escape": "Fill the screen with the plot in focus, and come back",
-    "Arrow keys": "On a plot: move your line, your point or the start. Shift takes larger steps",
-    ", and .": "On a plot: choose the previous or next data point, which the arrows then move",
-    "+ and Delete": "On the data, in Guess: add a point, or remove the chosen one",
-    "?": "This list",
-}
+_WELCOME = "See how a line is fitted: the best has the least sum of squares (SSQ) of its gaps to the points."
 _EXPORTS = {
     "report": "Report (HTML)",
     "r": "R script",
@@ -43,39 +36,63 @@ def _box(*parts: Any, **props: Any) -> Component:
     return html.Div(list(parts), disable_n_clicks=True, **props)
 
 
-def _command(label: str, command: str, spoken: str = "", **more: Any) -> Component:
+def _command(label: Any, command: str, spoken: str = "", **more: Any) -> Component:
     named = attributes(aria_label=spoken, title=spoken) if spoken else {}
     return html.Button(label, **attributes(data_command=command), **named, **more)
 
 
-def _step_button(name: str, **marks: str) -> Component:
-    edits = edits_json(step=name)
-    return html.Button(STEP_LABELS[name], button_id("steps", name), **attributes(data_edits=edits, **marks))
+def _step_button(name: str, row: str = "steps", label: str = "", **marks: str) -> Component:
+    edits = attributes(data_edits=edits_json(step=name), **marks)
+    return html.Button(label or STEP_LABELS[name], button_id(row, name), **edits)
 
 
 def _header() -> Component:
     modes = [_command("Learn", "learn", id="learn"), _step_button(WORKSPACE)]
     steps = [_step_button(name, data_step=name) for name in STEP_LABELS if name != WORKSPACE]
+    rare = [
+        _command("Export", "export", className="in-learn"),
+        _command("Share", "share"),
+        _command("New table", "new-table", className="in-learn"),
+        _command("Tours", "tours", className="in-fit"),
+        _command("Light or dark theme", "theme"),
+        _command("Keys", "keys"),
+    ]
     tools = [
         _command("New table", "new-table", className="in-fit primary"),
         _command("Open", "choose-file", className="in-fit"),
         _command("Save", "save", className="in-fit"),
-        _command("Export", "export"),
-        _command("Share", "share"),
-        _command("Tours", "tours"),
+        _command("Export", "export", className="in-fit"),
+        _command("Tours", "tours", className="in-learn"),
         _command("Present", "present", id="present"),
-        _command("◐", "theme", "Light or dark theme"),
-        _command("?", "keys", "Keyboard shortcuts"),
+        _command(["?", html.Span(" Manual", className="on-phone")], "manual", "Manual"),
+        _box(*rare, id="menu"),
     ]
+    options = [html.Option(label, value=name) for name, label in STEP_LABELS.items()]
     return html.Header(
         [
             _command("Skip to the plots", "skip", id="skip"),
             html.H1(TITLE),
             _box(*modes, id="modes", role="group", **attributes(aria_label="Mode")),
             html.Nav(steps, className="in-learn", **attributes(aria_label="Steps")),
+            html.Select(options, id="step-menu", disable_n_clicks=True, **attributes(aria_label="Step")),
+            _command("⋯", "menu", "Menu", id="menu-button", **attributes(aria_expanded="false")),
             html.Div(tools, className="tools"),
         ]
     )
+
+
+def _welcome() -> Component:
+    ways_on = [
+        _step_button("guess", "welcome", "Start with a guess", className="primary"),
+        _step_button(WORKSPACE, "welcome"),
+    ]
+    line = Markup(id="welcome-line", html=escape(_WELCOME))
+    return _box(line, *ways_on, id="welcome", hidden=True, role="region", **attributes(aria_label="Welcome"))
+
+
+def _tip() -> Component:
+    terms = json.dumps([asdict(term) | {"title": term.title} for term in GLOSSARY.values()])
+    return _box(id="meaning", role="tooltip", hidden=True, **attributes(data_terms=terms))
 
 
 def _section(name: str, title: str, *more: Component) -> Component:
@@ -91,16 +108,19 @@ def _sidebar(config: Config) -> Component:
     )
     upload = html.Div(
         [
-            _command("New table", "new-table"),
             _command("Open your file…", "choose-file", title=limits),
-            html.Span("or drop"),
+            html.Span("or drop it here"),
         ],
         id="upload",
         className="in-learn",
         **attributes(data_max_bytes=str(config.limits.max_bytes)),
     )
     step = html.Section(
-        [html.H2(id="step-title", children="Step"), _box(id="step-controls")],
+        [
+            html.H2(id="step-title", children="Step"),
+            _box(id="step-controls"),
+            _fold("step-more", "More for this step"),
+        ],
         id="step-section",
         disable_n_clicks=True,
     )
@@ -153,9 +173,7 @@ def _dialog(name: str, title: str, *parts: Any) -> Component:
 
 def _keys_table() -> Component:
     """As one component, because Dash visits every component at each change of any."""
-    rows = (
-        f'<tr><th scope="row">{escape(key)}</th><td>{escape(use)}</td></tr>' for key, use in _KEYS.items()
-    )
+    rows = (f'<tr><th scope="row">{escape(key)}</th><td>{escape(use)}</td></tr>' for key, use in KEYS.items())
     return Markup(id="keys-table", html=f"<table>{''.join(rows)}</table>")
 
 
@@ -228,4 +246,5 @@ def build_layout(tours: Tours, config: Config) -> Component:
         _box(id="graphs", hidden=True),  # each is shown in its plot
         Canvases(id="canvases"),
     ]
-    return _box(_header(), _sidebar(config), main, *status, *_dialogs(tours, config), *unseen, id="page")
+    parts = [_header(), _welcome(), _sidebar(config), main, _tip()]
+    return _box(*parts, *status, *_dialogs(tours, config), *unseen, id="page")

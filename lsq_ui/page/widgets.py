@@ -48,6 +48,8 @@ def widget(control: Control, problem: str = "", refused: list[str] | None = None
     classes = ["control", control.widget]
     if control.main:
         classes.append("main")
+    if control.in_force:
+        classes.append("in-force")
     if control.widget == "menu":
         return _menu(control, classes, problem)
     if control.widget in ("boxes", "text"):

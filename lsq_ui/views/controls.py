@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from lsq_core.common import Range
@@ -43,6 +43,14 @@ class Control:
     stops: tuple[float, ...] = ()  # or one slider that steps through these
     buttons: tuple[Button, ...] = ()
     main: bool = False  # it stays in presenter mode
+    folded: bool = False  # it goes under its step's “More”
+    opens: bool = True  # its fold, once it is in force
+    in_force: bool = False  # it is folded, and not at its default
+
+
+def folded(*controls: Control, opens: bool = True) -> list[Control]:
+    """With `opens=False` for a choice that the plots already show."""
+    return [replace(control, folded=True, opens=opens) for control in controls]
 
 
 def boxes(name: str, values: Sequence[float], labels: Sequence[str] = (), **more: Any) -> Control:

@@ -1,10 +1,12 @@
 """A scene's view, whichever its step."""
 
 from contextlib import suppress
+from itertools import chain
 
 from lsq_core import InputError
 from lsq_ui.scene.kinds import number_text
-from lsq_ui.scene.settings.general import STEP_LABELS, WORKSPACE
+from lsq_ui.scene.settings.general import STEP_LABELS, UPLOAD, WORKSPACE
+from lsq_ui.text.glossary import terms_in
 from lsq_ui.text.markup import edits_json, render
 from lsq_ui.views.context import Context
 from lsq_ui.views.figures.scatter import Scatter
@@ -16,6 +18,23 @@ from lsq_ui.views.ways_out import InForce, obstacles_to, ways_out
 
 def view_of(context: Context) -> tuple[View, str]:
     """The step's view; or, with the refusal, whatever can still be shown."""
+    view, refusal = _step_view(context)
+    view.users_terms = terms_in(_users_texts(context))
+    return view, refusal
+
+
+def _users_texts(context: Context) -> list[str]:
+    """A column named “leverage” is not the glossary's, so the page must not explain it."""
+    scene = context.scene
+    texts = [scene.formula, scene.title, scene.x_label, scene.y_label, *scene.derive, *dict(scene.computed)]
+    if scene.data == UPLOAD:
+        with suppress(InputError):
+            source = context.study.source
+            texts += [source.title, *map(str, source.frame), *chain(*source.categories.values())]
+    return texts
+
+
+def _step_view(context: Context) -> tuple[View, str]:
     step = STEPS[context.scene.step]
     if step.sections:  # it says in its own places what it cannot show
         return step.show(context), ""

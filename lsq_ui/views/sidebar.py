@@ -1,12 +1,13 @@
 """The Data and Model controls, which every step has."""
 
 from contextlib import suppress
+from dataclasses import replace
 
 from lsq_core import InputError
 from lsq_core.curves import CURVES
 from lsq_ui.scene.examples import EXAMPLES
 from lsq_ui.scene.models import MODELS
-from lsq_ui.scene.settings import Scene, is_simulated
+from lsq_ui.scene.settings import OPENING, SETTINGS, Scene, is_simulated, lapsing_defaults
 from lsq_ui.scene.settings.general import UPLOAD
 from lsq_ui.study.simulated import true_values
 from lsq_ui.views.context import Context
@@ -34,7 +35,8 @@ from lsq_ui.views.shared_controls import (
 from lsq_ui.views.steps import STEPS
 from lsq_ui.views.ways_out import choices_in_force, obstacles_to
 
-SECTIONS = ("data", "data-more", "model", "model-more", "step", "curve", "curve-more", "handed-in")
+_FOLDS = ("data-more", "model-more", "step-more")  # in Learn
+SECTIONS = ("data", "model", "step", *_FOLDS, "curve", "curve-more", "handed-in")
 _ROW_COUNTS = (*range(3, 60), *range(60, 200, 5), *range(200, 500, 20), *range(500, 2_001, 50))
 _FLAW_TRACKS = {"fan": (0, 8, 0.05), "tails": (0, 1, 0.01), "bend": (-6, 6, 0.05), "outlier": (-20, 20, 0.1)}
 _DEGREE_TRACK = (1, 10, 1)
@@ -56,8 +58,22 @@ def control_sections(context: Context) -> dict[str, list[Control]]:
         checks = tuple(Button(choice.detail, choice.edits, on=True) for choice in choices)
         sections["model"].append(Control("in-force", "checks", ("From Fit my data",), buttons=checks))
     with suppress(InputError):  # a step's controls need a fit
-        sections["step"] += [] if obstacles_to(step, context) else step.controls(context)
+        for control in [] if obstacles_to(step, context) else step.controls(context):
+            sections["step-more" if control.folded else "step"].append(control)
+    for name in _FOLDS:
+        sections[name] = _with_those_in_force(sections[name], context.scene)
     return sections
+
+
+def _with_those_in_force(folded: list[Control], scene: Scene) -> list[Control]:
+    """Marks each choice that differs from the example's, so that its fold opens."""
+    usual = vars(OPENING[scene.data]) | lapsing_defaults(scene)
+    return [
+        replace(control, in_force=True)
+        if control.opens and control.name in SETTINGS and getattr(scene, control.name) != usual[control.name]
+        else control
+        for control in folded
+    ]
 
 
 def data_controls(context: Context) -> Sections:
@@ -83,14 +99,17 @@ def _simulation_controls(scene: Scene) -> Sections:
     else:
         truth = [sliders(name, [getattr(scene, name)], [tracks[name]]) for name in ("intercept", "slope")]
         noise, (low, high) = tracks["noise"], _LINE_X_RANGE
+    if scene.step == "guess" and not scene.reveal:  # they are the answer
+        truth = []
     shown = [
         boxes("n", [scene.n], stops=_ROW_COUNTS),
-        *truth,
+        *(control for control in truth if control.name != "intercept"),
         sliders("noise", [scene.noise], [noise]),
         boxes("seed", [scene.seed], buttons=(button("New sample", new_sample=""),)),
     ]
     x_track = track_over((2 * low - high, 2 * high - low))
     folded = [
+        *(control for control in truth if control.name == "intercept"),
         sliders("x_range", scene.x_range, [x_track] * 2, ("x from", "x to")),
         segments(scene, "spacing"),
         menu(scene, "truth"),
@@ -105,19 +124,19 @@ def _column_controls(context: Context) -> Sections:
     numeric = {name: name for name in source.numeric}
     takes_several = len(scene.x) > 1
     shown, another = predictor_controls(scene, source)
-    shown += [column_menu(scene, "y", source.numeric, scene.y), *subset_controls(scene, source)]
-    folded = [menu(scene, "x_as"), menu(scene, "y_as"), *another]
+    shown.append(column_menu(scene, "y", source.numeric, scene.y))
+    folded = [menu(scene, "x_as"), menu(scene, "y_as"), *another, *subset_controls(scene, source)]
     if scene.weight or (len(numeric) > 2 and not has_bars):
-        shown.append(menu(scene, "weight", {"": "None"} | numeric))
+        folded.append(menu(scene, "weight", {"": "None"} | numeric))
     if scene.weight:
-        shown.append(segments(scene, "weight_as"))
-    shown.append(flag(scene, "complete"))
+        folded.append(segments(scene, "weight_as"))
+    (shown if OPENING[scene.data].complete else folded).append(flag(scene, "complete"))
     row = [button("Swap x and y", disabled=takes_several or scene.x[0] not in numeric, swap="")]
     if scene.data == UPLOAD:
         row.append(button("Preview", step="solve", tab="file"))
         if is_own:
             row.append(Button("Remove", command="remove-file"))
-    shown.append(buttons("columns", *row))
+    folded.append(buttons("columns", *row))
     return shown, folded
 
 

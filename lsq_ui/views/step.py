@@ -48,6 +48,7 @@ class View:
     replay: Callable[[], dict[str, Any]] = dict  # what the browser needs for gestures and the player
     replays_in_motion: bool = False  # it needs that during a drag too
     residuals: Figure | None = None  # under the scatter, on its x axis
+    users_terms: list[str] = field(default_factory=list)  # of the glossary, which the user's own text has
 
     @property
     def data(self) -> Area:

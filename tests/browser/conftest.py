@@ -8,6 +8,10 @@ from tests.harness import Server, launch_chromium, unavailable
 expect.set_options(timeout=15_000)
 CALLBACK = "**/_dash-update-component*"
 COUNT_DRAWINGS = "window.drawn = 0; document.addEventListener('lsq:drawn', () => window.drawn++)"
+UNFOLD = """all => all.forEach(each => {
+    each.closest('details:not([open])')?.querySelector('summary').click();
+    if (each.closest('.tools')) document.querySelector('#menu-button[aria-expanded=false]')?.click();
+})"""
 
 
 class Visitor:
@@ -34,15 +38,25 @@ class Visitor:
         return self
 
     def press(self, name):
-        self.page.get_by_role("button", name=name, exact=True).first.click()
+        buttons = self.page.get_by_role("button", name=name, exact=True, include_hidden=True)
+        self.reach(buttons).click()
+
+    def reach(self, wanted):
+        """The first of these that is in sight, after opening the fold or the menu that it is in."""
+        wanted = self(wanted) if isinstance(wanted, str) else wanted
+        wanted.first.wait_for(state="attached")
+        if not wanted.filter(visible=True).count():
+            wanted.evaluate_all(UNFOLD)
+        return wanted.filter(visible=True).first
 
     def pick(self, label):
-        self("aside button").get_by_text(label, exact=True).click()
+        self.reach(self("aside button").get_by_text(label, exact=True)).click()
 
     def choose(self, control, label):
-        self(f"#{control}-menu").select_option(label=label)
+        self.reach(f"#{control}-menu").select_option(label=label)
 
     def box(self, control, index=0):
+        self.reach(f"[data-control={control}]")
         return self(f"[data-control={control}] input[type=text]").nth(index)
 
     def type(self, control, text, index=0):
@@ -51,7 +65,7 @@ class Visitor:
 
     def upload(self, content, name="data.csv"):
         with self.page.expect_file_chooser() as chooser:
-            self("[data-command=choose-file]:visible").first.click()
+            self.reach("[data-command=choose-file]").click()
         chooser.value.set_files({"name": name, "mimeType": "text/csv", "buffer": content.encode()})
 
     def reads(self, text, selector="#result"):

@@ -87,6 +87,7 @@ def test_a_file_is_fitted_and_exported(browser, open_page, tmp_path):
         )
         return saved[0].read_text(encoding="utf-8-sig")
 
+    browser.click("#menu-button")
     browser.click("[data-command=export]")
     _, intercept, slope = csv.reader(export("coefficients", "*.csv").splitlines())
     assert [float(intercept[1]), float(slope[1])] == pytest.approx([0.5, 2.3])

@@ -211,6 +211,7 @@ def test_firefox_with_storage_off(site, tmp_path):
         assert browser.evaluate("() => window.sessionStorage") is None
         browser.reads("9.511")
         browser.find("#surface.settled .main-svg")
+        browser.click("#menu-button")
         browser.click("[data-command=theme]")
         browser.find("[data-theme=dark]")
         browser.choose_file(tmp_path / "lab.csv")

@@ -110,6 +110,7 @@ class GeneralSettings:
     residuals: str = setting(
         "squares", "Residuals", Choice({"squares": "Squares", "sticks": "Sticks", "no": "Off"})
     )
+    editing: bool = setting(False, "Edit the data points", Flag())
     tool: str = setting("move", "Data points", Choice({"move": "Move", "add": "Add", "remove": "Remove"}))
 
     span: int = setting(2, "Grid axes", Number(1, MAX_AXES, whole=True), lapses=True)

@@ -16,7 +16,7 @@ from lsq_ui.scene.settings.general import MAX_PASSES
 from lsq_ui.text.markup import render
 from lsq_ui.text.numbers import count, number
 from lsq_ui.views.context import Context
-from lsq_ui.views.controls import Control, boxes, button, buttons, flag, menu
+from lsq_ui.views.controls import Control, boxes, button, buttons, flag, folded, menu
 from lsq_ui.views.figures.description import Figure, spot
 from lsq_ui.views.figures.prepared import prepare
 from lsq_ui.views.figures.profiles import MOST_PROFILES, cloud_profiles, profile_figure, refitted_profile
@@ -141,14 +141,13 @@ def controls(context: Context) -> list[Control]:
     ]
     zooming = [boxes("scale", [_zoom(context)], stops=_ZOOMS), flag(scene, "unzoomed")]
     return [
-        *made,
-        boxes("window", flat(window(context)), [problem.names[k] for k in over]),
         boxes(
             "points", [side], stops=tuple(n for n in _RESOLUTIONS if n ** len(over) <= MAX_CELLS), main=True
         ),
-        *([] if context.study.fit.is_perfect else zooming),  # a multiple of 0 is no zoom
         buttons("search", *row, main=True),
         *centring_controls(context),
+        *folded(boxes("window", flat(window(context)), [problem.names[k] for k in over]), opens=False),
+        *folded(*made, *([] if context.study.fit.is_perfect else zooming)),  # a multiple of 0 is no zoom
     ]
 
 

@@ -1,0 +1,15 @@
+"""The keys, as the page and the manual list them."""
+
+KEYS = {
+    "P": "Presenter mode",
+    "Page Down, Page Up": "Next and previous step, or stop of a tour",
+    "Space": "Play and pause",
+    "R": "Reveal the best fit, or a tour’s answer",
+    "T": "Light or dark theme",
+    "F, Escape": "Fill the screen with the plot in focus, and come back",
+    "Arrow keys": "On a plot: move your line, your point or the start. Shift takes larger steps",
+    ", and .": "On a plot: choose the previous or next data point, which the arrows then move",
+    "+ and Delete": "On the data, in Guess: add a point, or remove the chosen one",
+    "Tab, then ← and →": "Reach the dotted terms, and read what each means. Escape closes the explanation",
+    "?": "Open the manual",
+}
