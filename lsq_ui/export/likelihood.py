@@ -7,7 +7,7 @@ from lsq_core import InputError
 from lsq_core.common import Array
 from lsq_ui.export.starts import ScriptStart, rounded
 from lsq_ui.views.context import Context
-from lsq_ui.views.steps.uncertainty.likelihood.trial import Trial, standard_errors
+from lsq_ui.views.searches.trial import Trial, standard_errors
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from lsq_ui.views.steps.uncertainty.likelihood.trial import Trial
+from lsq_ui.views.searches.trial import Trial
 from tests.export.running import run_both
 
 LENS = {"step": "uncertainty", "lens": "likelihood", "points": 5}

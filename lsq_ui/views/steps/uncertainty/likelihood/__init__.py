@@ -12,19 +12,14 @@ from lsq_ui.views.context import Context
 from lsq_ui.views.controls import Control, button, buttons, segments, sliders, track_over
 from lsq_ui.views.figures.scatter import Scatter
 from lsq_ui.views.readings import short_equation
+from lsq_ui.views.searches.trial import Trial, best_sigma
 from lsq_ui.views.shared_controls import surface_controls
 from lsq_ui.views.step import Area, Reading, Reported, Step, View, choose_tab
 from lsq_ui.views.steps.uncertainty.estimates import level_control
 from lsq_ui.views.steps.uncertainty.likelihood.bells import add_bells, density_name, with_handles
 from lsq_ui.views.steps.uncertainty.likelihood.hill import Relief
+from lsq_ui.views.steps.uncertainty.likelihood.moves import has_handles, move_handles, move_point
 from lsq_ui.views.steps.uncertainty.likelihood.tabs import SIGMA_SPAN, TABS, interval_table
-from lsq_ui.views.steps.uncertainty.likelihood.trial import (
-    Trial,
-    best_sigma,
-    has_handles,
-    move_handles,
-    move_point,
-)
 
 _LABELS = {name: label for name, (label, _) in TABS.items()}
 _COUNTS_EXAMPLE = "counts"
@@ -74,7 +69,7 @@ def show(context: Context) -> View:
     if squares_values is not None:
         scatter.add_curve(squares_values, "other", "Least squares")
     if trial.is_moved or trial.fit.is_fragile:
-        scatter.add_curve(trial.fit.values, "fit", "Summit")
+        scatter.add_curve(trial.fit.values, "fit", "")
     add_bells(trial, scatter)
     below = TABS[tab][1](trial, scatter)
     below.tabs, below.tab = _LABELS, tab

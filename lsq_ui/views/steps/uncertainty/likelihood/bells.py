@@ -7,7 +7,8 @@ from lsq_core.common import Array
 from lsq_ui.study.study import Study
 from lsq_ui.views.figures.description import Figure, Trace, area, line, markers, pieces
 from lsq_ui.views.figures.scatter import Scatter
-from lsq_ui.views.steps.uncertainty.likelihood.trial import Trial, has_handles
+from lsq_ui.views.searches.trial import Trial
+from lsq_ui.views.steps.uncertainty.likelihood.moves import has_handles
 
 _BELL_PLACES = (0.03, 0.23, 0.43, 0.63, 0.83)  # shares of the data's x range
 _BELL_WIDTH = 0.09  # of the x axis, for the narrowest bell about the best fit

@@ -25,7 +25,7 @@ from lsq_ui.views.figures.prepared import prepare
 from lsq_ui.views.figures.scatter import Scatter
 from lsq_ui.views.figures.surface import Surface
 from lsq_ui.views.searches.budget import backdrop
-from lsq_ui.views.steps.uncertainty.likelihood.trial import Trial
+from lsq_ui.views.searches.trial import Trial
 
 HEIGHT = "log-likelihood"
 _LEGEND_PLACES = (0, 0.2, 0.4, 0.6, 1)
@@ -120,7 +120,7 @@ class Relief:
             name = f"{trial.context.scene.level:g}% region"
             surface.traces += [
                 line(*region, "region", name, width=2, halo=True),
-                spot(place[0], place[1], "guess", trial.name, size=20),
+                spot(place[0], place[1], "guess", size=20),
             ]
             if squares_values is not None:
                 surface.mark(squares_values, "other", "", size=11)

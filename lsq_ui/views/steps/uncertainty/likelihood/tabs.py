@@ -12,10 +12,10 @@ from lsq_ui.text.numbers import number
 from lsq_ui.views.figures.description import Axis, Figure, area, line, markers, padded, pieces, spot
 from lsq_ui.views.figures.profiles import MOST_PROFILES
 from lsq_ui.views.figures.scatter import Scatter
+from lsq_ui.views.searches.trial import Trial, best_sigma
 from lsq_ui.views.step import Area
 from lsq_ui.views.steps.uncertainty.likelihood.bells import best_peak, density_name, outline
 from lsq_ui.views.steps.uncertainty.likelihood.hill import profile_of, side_view
-from lsq_ui.views.steps.uncertainty.likelihood.trial import Trial, best_sigma
 
 SIGMA_SPAN = (0.25, 3)  # times the likeliest σ at the fit
 _SIGMA_POINTS = 80

@@ -1,26 +1,18 @@
-"""The line and σ on trial, what they make of the data, and the actions that move the line."""
+"""The line and σ on trial in the Likelihood lens, and what they make of the data."""
 
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import optimize
 
 import lsq_core as lsq
 from lsq_core.common import Array, Range, lazy
 from lsq_core.inference.profiles import crossings
 from lsq_core.search.grid import at_points
-from lsq_ui.scene.changes import changed
-from lsq_ui.scene.kinds import Numbers
-from lsq_ui.scene.settings import Scene
 from lsq_ui.study.study import Study
-from lsq_ui.text.numbers import digits_to_differ
 from lsq_ui.views.context import Context
 from lsq_ui.views.figures.description import padded
 
 _ERRORS_SHOWN = 4.5  # standard errors to either side of the summit
-_FINEST_MOVE = 1e-4  # of a standard error; a link keeps no more digits than show this
-_PROBE = 1e-8  # the square of the step, in standard errors, by which the handles' slopes are found
-_HUGE_MISS = 1e100  # stands for a handle at which the model is undefined
 
 
 @dataclass
@@ -44,7 +36,7 @@ class Trial:
         self.values, self.height, self.is_moved = self.fit.values, self.fit.ssq, False
         point = self.context.scene.trial
         if len(point) == len(self.context.pair):
-            values, height = _at(self.context, np.array(point))
+            values, height = height_at(self.context, np.array(point))
             if np.isfinite(height):
                 self.values, self.height, self.is_moved = values, height, True
 
@@ -117,47 +109,7 @@ def standard_errors(study: Study) -> Array:
     return best_sigma(study) * study.fit.unit_errors
 
 
-def _at(context: Context, point: Array) -> tuple[Array, float]:
+def height_at(context: Context, point: Array) -> tuple[Array, float]:
     """All the parameters and the height at a point of the surface."""
     values, heights = at_points(context.study.fit, context.pair, point[None], refit_others=True)
     return values[0], float(heights[0])
-
-
-def _moved_to(context: Context, point: Array) -> Scene:
-    finest = _FINEST_MOVE * standard_errors(context.study)[context.pair]
-    rounded = tuple(
-        float(f"{value:.{digits_to_differ(value, value + step)}g}")
-        for value, step in zip(point, finest, strict=True)
-    )
-    if not np.isfinite(_at(context, np.array(rounded))[1]):
-        raise lsq.InputError("The model is undefined there.")
-    return changed(context.scene, trial=rounded)
-
-
-def move_point(context: Context, texts: list[str]) -> Scene:
-    size = len(context.pair)
-    return _moved_to(context, np.array(Numbers(size, size).parse(texts)))
-
-
-def has_handles(study: Study) -> bool:
-    """Whether a handle for each parameter settles the curve."""
-    return study.has_curve and not study.problem.groups and study.problem.p <= 2
-
-
-def move_handles(context: Context, texts: list[str]) -> Scene:
-    """The curve through these points, or as near as it can come. They are each x, then each y."""
-    trial = Trial(context)
-    if not has_handles(trial.study):
-        raise lsq.InputError("This model has no handles. Move its point on the surface.")
-    problem, errors = trial.problem, standard_errors(trial.study)
-    x, y = np.reshape(Numbers(2 * problem.p, 2 * problem.p).parse(texts), (2, -1))
-    inputs = problem.inputs([x])
-
-    @np.errstate(all="ignore")
-    def misses(moves: Array) -> Array:
-        gaps = problem.predict(trial.values + errors * moves, inputs) - y
-        return np.nan_to_num(gaps, nan=_HUGE_MISS, posinf=_HUGE_MISS, neginf=-_HUGE_MISS)
-
-    # Asked for its full output, it does not warn of a handle that is out of the curve's reach.
-    moves = optimize.leastsq(misses, np.zeros(problem.p), epsfcn=_PROBE, full_output=True)[0]
-    return _moved_to(context, (trial.values + errors * moves)[context.pair])
