@@ -16,6 +16,7 @@ BENCHMARKS = {
     "slider": page.slider_latency,
     "drag": page.drag_rates,
     "guess": page.guess_frames,
+    "lenses": page.lens_drags,
     "clicks": page.clicks,
     "visit": page.first_visit,
     "upload": page.large_upload,

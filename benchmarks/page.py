@@ -191,6 +191,26 @@ def drag_rates():
     yield _listed({"mean": np.mean(everything, axis=0), "lowest": np.min(everything, axis=0)})
 
 
+LENS_VIEWS = ["likelihood", *(f"bayes&tab={tab}" for tab in ("product", "intervals", "rows", "walker"))]
+
+
+def _surface_drag_rate(browser, url):
+    page = _open(browser, url)
+    box = page.locator("#surface .stage").bounding_box()
+    rate = _wiggle(page, box["x"] + box["width"] / 2, box["y"] + box["height"] / 3, 40, 150)
+    page.context.close()
+    return rate
+
+
+def lens_drags():
+    """new states painted a second in a real drag on a lens's surface: of the line, or of the prior"""
+    with Server() as server, chromium() as browser:
+        for label in ("line, n = 30", "line", "cubic"):
+            link = f"{server.url}?step=uncertainty&{DRAG_SCENES[label]}&lens="
+            rates = {view: [_surface_drag_rate(browser, link + view)] for view in LENS_VIEWS}
+            yield f"{label:14}{_listed(rates)}"
+
+
 def guess_frames():
     """frame times while the guess is dragged, n = 200"""
     record = """() => {

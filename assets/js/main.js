@@ -1,5 +1,6 @@
 // Starts the page. docs/architecture.md says how the parts fit.
 
+import "./bayes/prior.js";
 import { showLetters, showPresenting } from "./classroom.js";
 import { Boxes, Menu } from "./components/controls.js";
 import { Canvases, GraphSlot, Markup } from "./components/display.js";

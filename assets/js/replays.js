@@ -3,6 +3,7 @@
 /** @import { Prepared } from "./prepared.js" */
 /** @import { DrawnPlot, Look, Numbers, PointsTrace, Replay, ReplayData, Run, Trace } from "./types.js" */
 
+import { arrivalsReplay, walkReplay } from "./bayes/replays.js";
 import { cloudOf } from "./gestures/search.js";
 import { show } from "./numbers.js";
 import { spot } from "./prepared.js";
@@ -221,7 +222,9 @@ export function raceReplay(prepared, runs) {
  * What the player is to play of a reply, if anything.
  * @type {(data: ReplayData | undefined, prepared: Prepared | null) => Replay | null}
  */
-export function replayOf({ player, runs = [] } = {}, prepared) {
+export function replayOf({ player, runs = [], arrivals, walk } = {}, prepared) {
+  if (arrivals) return arrivalsReplay(arrivals);
+  if (walk) return walkReplay(walk);
   if (!(prepared && player)) return null;
   return player === "grid" ? gridReplay(prepared) : raceReplay(prepared, runs);
 }

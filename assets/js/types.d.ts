@@ -87,6 +87,8 @@ export interface Colorbar {
   ticks: [place: number, label: string][];
 }
 
+export type NormalPrior = [mean: number, sd: number];
+
 export interface Figure {
   id: string;
   title: string;
@@ -107,6 +109,8 @@ export interface Figure {
     stack?: "above" | "below";
     /** Lines of the key that stand for no trace, such as the equation. */
     notes?: string[];
+    /** By axis, where null is flat. If all are flat, these are the priors that a drag would begin with. */
+    prior?: { axes: (NormalPrior | null)[]; is_flat: boolean };
   };
 }
 
@@ -191,12 +195,35 @@ export interface Guess {
   digits?: number;
 }
 
+/** The posterior once some of the rows have arrived. */
+export interface Arrival {
+  rows: number;
+  /** How many of the data plot's markers those rows are. */
+  points: number;
+  text: string;
+  fan: Trace[];
+  surface: Trace[];
+}
+
+/** A Metropolis walker's start, and then each of its proposals. */
+export interface Walk {
+  /** Their places in the surface's plot. */
+  x: Float64Array;
+  y: Float64Array;
+  accepted: Uint8Array;
+  chances: Float32Array;
+  /** With all the working parameters, proposal by proposal. */
+  curves: { program: Program; along: Float64Array; working: Float64Array } | null;
+}
+
 /** The `replay` of a reply. */
 export interface ReplayData {
   prepared?: PreparedData;
   guess?: Guess;
   player?: "grid" | "runs";
   runs?: Run[];
+  arrivals?: Arrival[];
+  walk?: Walk;
 }
 
 /** What the player plays. A moment is a cell or an iteration, and may fall between two. */

@@ -10,6 +10,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from lsq_core import Formula, InputError
 from lsq_core.common import Range
 from lsq_core.models.losses import Loss
+from lsq_ui.export.bayes import script_bayes
 from lsq_ui.export.lab.parts import is_of_lab, lab_parts
 from lsq_ui.export.likelihood import script_likelihood
 from lsq_ui.export.literals import LANGUAGES, comment, wrapped
@@ -117,6 +118,8 @@ def script(context: Context, language: str) -> bytes:
         cost=_cost(scene.loss, problem.loss, language),
         infers=problem.loss.supports_inference,
         likelihood=script_likelihood(context),
+        bayes=script_bayes(context),
+        is_of_lab=is_of_lab(context),
         scene=scene,
         study=context.study,
         problem=problem,

@@ -13,6 +13,7 @@ from scipy import optimize, special
 from lsq_core.checkpoints import checkpoint
 from lsq_core.common import Array, lazy
 from lsq_core.inference.bayes.answer import Answer
+from lsq_core.inference.bayes.summits import Summit
 from lsq_core.inference.bayes.target import Target, exact_fit
 
 _UNSEEN = 1e-10  # a direction that the rows so far see this little, beside all rows, is not seen
@@ -135,6 +136,12 @@ class Exact(Answer):
             if abs(sigma[0] / last[0] - 1) < _TOLERANCE:
                 break
         return self._parameters(u)[0]
+
+    @property
+    def summit(self) -> Summit:
+        """With the shape of the heaviest normal."""
+        (factor,) = self._factors(slice(None), self.weights.argmax(keepdims=True))
+        return Summit(self.mode, factor, log_mass=0.0)
 
     def quantiles(self, k: int, shares: Sequence[float]) -> Array:
         if len(self.weights) == 1:

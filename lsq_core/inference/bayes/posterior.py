@@ -75,7 +75,8 @@ class Posterior:
 
     @lazy
     def summits(self) -> list[Summit]:
-        return find_summits(self.target)
+        is_known = self.method == "exact" and not self.trouble
+        return [self._exact.summit] if is_known else find_summits(self.target)
 
     @property
     def answer(self) -> Answer:
@@ -227,3 +228,11 @@ def posterior(
     return Posterior(
         Target(problem, Priors.read(problem.parameters, priors), sigma, rows, start), method, seed
     )
+
+
+def likelihood_widths(problem: Problem, sigma: float | None = None, start: Start = None) -> Array:
+    """Roughly each parameter's sd by the data alone, without the work of a whole posterior."""
+    target = Target(problem, Priors.read(problem.parameters, None), sigma, None, start)
+    if problem.solver.is_exact:
+        return Exact(target).scales[0]
+    return np.linalg.norm(find_summits(target)[0].factor, axis=1)

@@ -81,8 +81,10 @@ def walk(
     if not tilted:
         factor = np.diag(1 / np.linalg.norm(np.linalg.inv(factor), axis=0))  # widths with the others held
     factor = factor * step * BEST_STRIDE / math.sqrt(len(top))
-    random = np.random.default_rng(seed)
-    moves, lots = random.standard_normal((steps, len(top))) @ factor.T, random.random(steps)
+    for_moves, for_lots = np.random.default_rng(seed).spawn(
+        2
+    )  # so that a longer walk begins as a shorter one
+    moves, lots = for_moves.standard_normal((steps, len(top))) @ factor.T, for_lots.random(steps)
 
     path, logs, chances = [here], [log_here], np.empty(steps)
     for i, move in enumerate(moves):
