@@ -140,7 +140,7 @@ class Exact(Answer):
     @property
     def summit(self) -> Summit:
         """With the shape of the heaviest normal."""
-        (factor,) = self._factors(slice(None), self.weights.argmax(keepdims=True))
+        (factor,) = self._factors(slice(None), self.weights.argmax(axis=0, keepdims=True))
         return Summit(self.mode, factor, log_mass=0.0)
 
     def quantiles(self, k: int, shares: Sequence[float]) -> Array:

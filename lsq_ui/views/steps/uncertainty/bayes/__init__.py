@@ -10,7 +10,7 @@ from lsq_ui.text.markup import render
 from lsq_ui.text.numbers import number
 from lsq_ui.views.context import Context
 from lsq_ui.views.figures.scatter import Scatter
-from lsq_ui.views.searches.belief import known_sigma, posterior_of
+from lsq_ui.views.searches.belief import known_sigma, normal_priors, posterior_of
 from lsq_ui.views.step import Area, Reading, Reported, Step, View, choose_tab
 from lsq_ui.views.steps.uncertainty.bayes.arrivals import Arrivals
 from lsq_ui.views.steps.uncertainty.bayes.belief import Belief, span_text
@@ -61,14 +61,13 @@ def _lesson(belief: Belief) -> str:
     if not problem.solver.is_exact:
         return "The posterior is high only where both the prior and the likelihood are."
     if not is_ridge(belief.context):
-        return "Centred on zero, a normal prior is ridge regression. This one pulls towards its own centre."
-    penalties = posterior.ridge()
-    squares = " + ".join(f"({name})²" if not name.isidentifier() else f"{name}²" for name in penalties)
-    if len(penalties) > _MOST_PENALTIES:
-        squares = f"the squares of {len(penalties)} parameters"
-    penalty = squares if len(penalties) == 1 else f"({squares})"
-    strength = number(next(iter(penalties.values())), 3)
-    return f"This is ridge regression: the peak minimizes {problem.height_name} + {strength} × {penalty}."
+        return "This prior pulls the fit towards its centre. Centred on zero, it would be ridge regression."
+    terms = [
+        f"{number(strength, 3)} × {name if name.isidentifier() else f'({name})'}²"
+        for name, strength in posterior.ridge().items()
+    ]
+    penalty = " + ".join(terms) if len(terms) <= _MOST_PENALTIES else f"{terms[0]} + … + {terms[-1]}"
+    return f"This is ridge regression: the peak minimizes {problem.height_name} + {penalty}."
 
 
 def _intervals_table(belief: Belief, shown: list[int]) -> Markup:
@@ -118,7 +117,9 @@ def show(context: Context) -> View:
         view.notice, view.try_this = _lesson(belief), "Drag the prior, and watch the two bars."
     else:
         below.plots = pictures.product()
-        below.html = render("bayes.html", "product", _lesson(belief), posterior, pictures.logs.others)
+        below.html = render(
+            "bayes.html", "product", _lesson(belief), normal_priors(context), posterior, pictures.logs.others
+        )
         view.notice = (
             "The prior is what you believed before the data, and the posterior what you believe after."
         )

@@ -54,9 +54,9 @@ def _ridge_priors(context: Context) -> NormalPriors:
 
 
 def is_ridge(context: Context) -> bool:
-    """Whether the peak is ridge regression: a linear model, and one normal prior about zero."""
-    distinct = set(normal_priors(context).values())
-    return context.study.problem.solver.is_exact and len(distinct) == 1 and not distinct.pop()[0]
+    """Whether the peak is ridge regression: a linear model, and normal priors about zero."""
+    means = {mean for mean, _ in normal_priors(context).values()}
+    return context.study.problem.solver.is_exact and means == {0}
 
 
 def _prior_controls(context: Context) -> list[Control]:

@@ -70,7 +70,7 @@ def draw_markers(context: Context, draws: Array) -> list[Trace]:
     return [markers(across, up, "dot", "Draws", size=4)]
 
 
-def fan(scatter: Scatter, draws: Array, name: str = "Drawn from the posterior") -> list[Trace]:
+def fan(scatter: Scatter, draws: Array) -> list[Trace]:
     """The curve of each draw, for each group."""
     study = scatter.study
     if not (study.has_curve and len(draws)) or study.fit.is_fragile:
@@ -80,7 +80,7 @@ def fan(scatter: Scatter, draws: Array, name: str = "Drawn from the posterior") 
     places = np.linspace(0, len(scatter.along) - 1, min(len(scatter.along), _FAN_POINTS)).astype(int)
     y = np.vstack([scatter.heights(draws, group=level)[:, places] for level in levels])
     x = np.broadcast_to(scatter.along[places], y.shape)
-    return [line(pieces(x), pieces(y), "sample", name, width=1, opacity=0.55)]
+    return [line(pieces(x), pieces(y), "sample", "Draws", width=1, opacity=0.55)]
 
 
 def axes_over(belief: Belief, is_rough: bool) -> list[Array]:
