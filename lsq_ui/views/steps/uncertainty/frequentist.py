@@ -13,7 +13,7 @@ from lsq_ui.study.study import Study
 from lsq_ui.text.markup import render
 from lsq_ui.text.numbers import digits_to_differ, number
 from lsq_ui.views.context import Context
-from lsq_ui.views.controls import Control, boxes, button, buttons, flag
+from lsq_ui.views.controls import Control, boxes, button, buttons, flag, folded
 from lsq_ui.views.figures.prepared import prepare
 from lsq_ui.views.figures.profiles import MOST_PROFILES
 from lsq_ui.views.figures.scatter import Scatter
@@ -127,7 +127,6 @@ def controls(context: Context) -> list[Control]:
     clear = button("Clear", disabled=not scene.samples, samples="0")
     made = [
         level_control(scene),
-        *([flag(scene, "bands")] if _has_one_curve(context.study) else []),
         buttons("samples", once, many, clear, main=True),
     ]
     if simulates:
@@ -140,8 +139,9 @@ def controls(context: Context) -> list[Control]:
             Control("preset", "menu", ("Assumptions",), (current,), tuple(options.items()), main=True)
         )
     if not context.study.simulation:  # else it stands with the data
-        made.append(boxes("seed", [scene.seed]))
-    return [*made, *surface_controls(context, with_others=False)]
+        made += folded(boxes("seed", [scene.seed]))
+    bands = [flag(scene, "bands")] if _has_one_curve(context.study) else []
+    return [*made, *folded(*bands, *surface_controls(context, with_others=False), opens=False)]
 
 
 def _preset(context: Context, texts: list[str]) -> Scene:

@@ -4,12 +4,11 @@ from contextlib import suppress
 
 import lsq_core as lsq
 from lsq_core.common import Array
-from lsq_ui.scene.settings import Scene
 from lsq_ui.study.study import Study
 from lsq_ui.text.markup import render
 from lsq_ui.text.numbers import digits_to_differ, number
 from lsq_ui.views.context import Context
-from lsq_ui.views.controls import Control, button, buttons, segments, sliders, track_over
+from lsq_ui.views.controls import Control, button, buttons, folded, segments, sliders, track_over
 from lsq_ui.views.figures.scatter import Scatter
 from lsq_ui.views.readings import short_equation
 from lsq_ui.views.searches.trial import Trial, best_sigma
@@ -105,25 +104,24 @@ def _noise_control(context: Context) -> Control:
     return Control("noise-kind", "segments", ("Noise",), buttons=tuple(row), main=True)
 
 
-def _relief_control(scene: Scene, can_be_solid: bool) -> list[Control]:
-    solid = button("In 3-D", on=scene.solid, solid="no" if scene.solid else "yes")
-    check = [Control("solid", "checks", buttons=(solid,))] if can_be_solid else []
-    return [segments(scene, "relief"), *check]
-
-
 def _trial_controls(trial: Trial) -> list[Control]:
-    context, made = trial.context, []
+    """Presenter mode has room only for those that the open tab is about."""
+    context, scene, made = trial.context, trial.context.scene, []
+    tab = choose_tab(scene, _LABELS)
     if not trial.problem.errors_known:
         low, high = (share * best_sigma(trial.study) for share in SIGMA_SPAN)
-        made.append(
-            sliders("trial_sigma", [float(f"{trial.sigma:.4g}")], [track_over((low, high))], main=True)
-        )
-    is_at_top = not context.scene.trial and trial.held_sigma is None
-    to_top = button("Back to the summit", disabled=is_at_top, trial="auto", trial_sigma="auto")
-    made += [buttons("trial", to_top, main=True), *_relief_control(context.scene, len(context.pair) == 2)]
-    if choose_tab(context.scene, _LABELS) == "profiles":
-        made.append(level_control(context.scene))
-    return [*made, *surface_controls(context, with_others=False)]
+        sigma = float(f"{trial.sigma:.4g}")
+        made.append(sliders("trial_sigma", [sigma], [track_over((low, high))], main=tab == "turn"))
+    is_at_top = not scene.trial and trial.held_sigma is None
+    to_top = button("To the summit", disabled=is_at_top, trial="auto", trial_sigma="auto")
+    made += [buttons("trial", to_top, main=tab != "profiles"), segments(scene, "relief")]
+    if tab == "profiles":
+        made.append(level_control(scene))
+    more = surface_controls(context, with_others=False)
+    if len(context.pair) == 2:
+        solid = button("In 3-D", on=scene.solid, solid="no" if scene.solid else "yes")
+        more.append(Control("solid", "checks", buttons=(solid,)))
+    return [*made, *folded(*more, opens=False)]
 
 
 def controls(context: Context) -> list[Control]:
