@@ -52,15 +52,17 @@ class Fit(Minimum):
         """By parameter; empty for a pure number, and where the columns' units do not settle it."""
         return {name: estimate.unit for name, estimate in self.estimates.items()}
 
-    def derive(self, text: str) -> Estimate:
+    def derive(self, text: str, group: object = None) -> Estimate:
         """An expression of the parameters, with its standard error, correlations included.
+
+        With a `group`, a bare name such as “Km” means that group's.
 
         Example:
             >>> import lsq_core as lsq
             >>> lsq.fit(lsq.Problem(lsq.simulate())).derive("root = -intercept/slope")
             root = −3.4 ± 1.0
         """
-        return self.answers.derive(text)
+        return self.answers.derive(text, group)
 
     def y_at(self, x: Any, group: object = None, *, error: float | None = None) -> Prediction:
         """The curve at one x, or at one value of each predictor. See `x_at` for the other arguments."""

@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike
 from lsq_core.common import Array, lazy
 from lsq_core.data.columns import LARGEST_VALUE, Column, Data, read_column, read_numbers
 from lsq_core.data.uncertainty import read_uncertainty
-from lsq_core.errors import InputError
+from lsq_core.errors import InputError, TooFewRows
 from lsq_core.models.bound import Model
 from lsq_core.models.calls import check_call
 from lsq_core.models.constraints import Constraints
@@ -92,7 +92,7 @@ class Problem(Surface):
         self.rows = np.flatnonzero(usable)  # positions in `data`
         self.dropped = len(usable) - len(self.rows)
         if len(self.rows) < 2:
-            raise InputError(
+            raise TooFewRows(
                 f"Too few rows: {len(self.rows)} of {len(usable):,} have all the values needed. "
                 "Add more data."
             )
@@ -120,7 +120,7 @@ class Problem(Surface):
         if self.groups:
             _refuse_small_groups(self.groups, self.parameters, self.x)
         if self.n <= self.p:
-            raise InputError(
+            raise TooFewRows(
                 f"Too few rows: {self.n} usable, and {self.p} parameters need at least {self.p + 1}. "
                 "Add data or choose a simpler model."
             )

@@ -11,6 +11,7 @@ from lsq_core.models.formula.syntax.names import Names, symbol, typed
 from lsq_core.models.formula.syntax.tokens import Token
 from lsq_ui.scene.changes import changed
 from lsq_ui.scene.settings import Scene
+from lsq_ui.scene.side_by_side import y_columns, y_groups
 
 _OPTIONAL = ("group", "weight", "by")
 _ONE_COLUMN = ("y", *_OPTIONAL)
@@ -67,18 +68,23 @@ def _in_formula(scene: Scene, new_names: Mapping[str, str]) -> str:
     left, right = sides(scene.formula)
     start = scene.formula.removesuffix(right)
     if left != "y":
-        start = _reworded(start, [scene.y], new_names)
+        start = _reworded(start, y_columns(scene), new_names)
     return start + (right if is_in_x(scene.formula) else _reworded(right, scene.x, new_names))
+
+
+def _with_y_renamed(scene: Scene, new_names: Mapping[str, str]) -> Scene:
+    y, *more_y = (new_names.get(name, name) for name in y_columns(scene))
+    return replace(scene, y=y, more_y=tuple(more_y))
 
 
 def _in_parameters(scene: Scene, new_names: Mapping[str, str]) -> dict[str, Any]:
     """Several predictors lend their names to their slopes, and side-by-side columns theirs to groups."""
     slopes = scene.x if len(scene.x) > 1 and scene.model != "formula" else ()
-    groups = (scene.y, *scene.more_y) if scene.more_y and scene.more_y_as == "groups" else ()
+    groups = dict(zip(y_groups(scene), y_groups(_with_y_renamed(scene, new_names)), strict=True))
 
     def in_groups(text: str) -> str:
-        for group in groups:
-            text = text.replace(f"[{group}]", f"[{new_names.get(group, group)}]")
+        for old, new in groups.items():
+            text = text.replace(f"[{old}]", f"[{new}]")
         return text
 
     def parameter(name: str) -> str:
@@ -93,7 +99,7 @@ def _in_parameters(scene: Scene, new_names: Mapping[str, str]) -> dict[str, Any]
         "across": parameter(scene.across),
         "up": parameter(scene.up),
         "derive": tuple(_reworded(in_groups(text), slopes, new_names) for text in scene.derive),
-        "read_group": new_names.get(scene.read_group, scene.read_group) if groups else scene.read_group,
+        "read_group": groups.get(scene.read_group, scene.read_group),
     }
 
 

@@ -26,6 +26,11 @@ def error_size(text: str) -> tuple[float, bool]:
     return float(match[1].replace(",", ".")), bool(match[2])
 
 
+def name_of_formula(formula: str) -> str:
+    """With no spaces, so that a bracket at its end is not taken for a unit."""
+    return "".join(formula.replace("`", "").split())
+
+
 class Columns:
     """A computed column that fails is all gaps, with its reason in `problems`."""
 
@@ -97,7 +102,7 @@ class Columns:
         try:
             if name in self._opened.frame:
                 raise InputError(f"The table has a column “{name}” already. Choose another name.")
-            expression = Expression(self._texts[name], [*map(str, self._opened.frame), *self.added])
+            expression = Expression(self._texts[name], self._names_for(name))
             inputs = {used: self._input(used, chain) for used in expression.used}
         except InputError as refusal:
             self.problems.setdefault(name, str(refusal))
@@ -106,6 +111,14 @@ class Columns:
             values, self._slopes[name] = expression.evaluate(inputs)
         values = np.broadcast_to(values, len(self._opened.frame))
         self.computed[name], self._values[name] = expression, np.where(np.isfinite(values), values, np.nan)
+
+    def _names_for(self, name: str) -> list[str]:
+        """A column that is named after its formula would otherwise take any typo in it for itself."""
+        is_unnamed = split_unit(name)[0] == name_of_formula(self._texts[name])
+        return [
+            *map(str, self._opened.frame),
+            *(each for each in self.added if each != name or not is_unnamed),
+        ]
 
     def _input(self, name: str, chain: list[str]) -> Array:
         if name not in self.added:

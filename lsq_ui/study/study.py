@@ -17,6 +17,7 @@ from lsq_core.models.bound import Model
 from lsq_core.models.losses import LOSSES
 from lsq_ui.scene.models import MODELS
 from lsq_ui.scene.settings import Scene
+from lsq_ui.scene.side_by_side import for_all_y, y_columns, y_groups
 from lsq_ui.scene.source import Source
 from lsq_ui.study.columns import Columns
 from lsq_ui.study.constraints import constraints_of
@@ -45,7 +46,7 @@ class Study:
 
     @lazy
     def model(self) -> Model:
-        return MODELS[self.scene.model].build(self.scene)
+        return MODELS[self.scene.model].build(for_all_y(self.scene))
 
     @property
     def can_centre(self) -> bool:
@@ -56,8 +57,7 @@ class Study:
     @lazy
     def selection(self) -> Selection:
         scene = self.scene
-        more_y = tuple(name for name in scene.more_y if name != scene.y)
-        more_y_are_groups = bool(more_y) and scene.more_y_as == "groups"
+        groups = y_groups(scene)
         return Selection(
             x=scene.x,
             y=scene.y,
@@ -73,9 +73,9 @@ class Study:
             scale=scene.centre == "scale",
             time_unit=scene.time_unit,
             computed=self.columns.added,
-            by=None if more_y_are_groups else scene.by or None,
-            more_y=more_y,
-            more_y_are_groups=more_y_are_groups,
+            by=None if groups else scene.by or None,
+            more_y=y_columns(scene)[1:],
+            y_groups=groups,
         )
 
     @lazy
@@ -184,6 +184,11 @@ class Study:
     def has_curve(self) -> bool:
         """Whether the model can be drawn as y against one x."""
         return len(self.selected.x) == 1 and self.selected.x[0].levels is None
+
+    def group_to_read(self, wanted: str) -> str | None:
+        """The group whose curve is read off: the first, unless the wanted one is fitted."""
+        levels = self.problem.groups.levels if self.problem.groups else ()
+        return wanted if wanted in levels else next(iter(levels), None)
 
     @property
     def is_editable(self) -> bool:

@@ -180,8 +180,8 @@ def test_error_bars_stay_with_their_column(tab):
 
 def test_side_by_side_columns_are_replicates_or_groups(tab):
     tab.upload("x,a,b\n1,1.1,2.0\n2,1.9,4.1\n3,3.2,5.9\n4,3.9,8.2\n").edit(step="fit", x="x", y="a")
-    assert "8 points fitted" in tab.edit(toggle_y="b").text and "One line" not in tab.text
-    assert "One line or two? The groups differ" in tab.edit(more_y_as="groups").text
+    assert "One line or two? The groups differ" in tab.edit(toggle_y="b").text
+    assert "8 points fitted" in tab.edit(more_y_as="replicates").text and "One line" not in tab.text
 
 
 @pytest.mark.parametrize(

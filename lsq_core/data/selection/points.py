@@ -7,6 +7,7 @@ import pandas as pd
 
 from lsq_core.data.categories import in_category, read_groups
 from lsq_core.data.columns import Column, read_column, read_numbers
+from lsq_core.data.selection.side_by_side import common_name
 from lsq_core.data.selection.wishes import (
     GAP_ELSEWHERE,
     REMOVED,
@@ -92,8 +93,12 @@ def _stacked(parts: list[Points], selection: Selection) -> Points:
     }
     places = np.repeat(np.arange(len(parts), dtype=float), [len(part.rows) for part in parts])
     columns["y_place"] = Column("column", places)
-    if selection.more_y_are_groups:
-        columns["group"] = Column("column", places, (selection.y, *selection.more_y))
+    name = common_name((selection.y, *selection.more_y), selection.more_y_are_groups)
+    name = _transformed(Column(name, np.empty(0)), selection.y_transform).name
+    columns["y"] = replace(columns["y"], name=name)
+    if levels := tuple(dict.fromkeys(selection.y_groups)):
+        codes = np.array([levels.index(group) for group in selection.y_groups], dtype=float)
+        columns["group"] = Column("column", codes[places.astype(int)], levels)
     faults = {
         reason: np.concatenate([part.faults.get(reason, np.zeros(len(part.rows), bool)) for part in parts])
         for reason in dict.fromkeys(reason for part in parts for reason in part.faults)

@@ -55,8 +55,11 @@ class Selected:
     ) -> None:
         if len(faulty := self.rows[is_faulty]):
             others = f" and {len(faulty) - 1:,} more" if len(faulty) > 1 else ""
+            name = column.name
+            if column is self.y and self.y_places is not None:
+                name = self.y_columns[self.y_places[is_faulty][0]]
             raise InputError(
-                f"“{column.name}” holds {fault} at {row_name(faulty[0])}{others}. "
+                f"“{name}” holds {fault} at {row_name(faulty[0])}{others}. "
                 "Correct it, leave the row out, or choose another column."
             )
 

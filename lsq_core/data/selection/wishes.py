@@ -51,7 +51,11 @@ class Selection:
     time_unit: str = "days"  # for columns of dates: a key of TIME_UNITS, or SUITED
     by: str | None = None  # the column of groups
     more_y: tuple[str, ...] = ()  # columns beside y, which hold more points at the same x
-    more_y_are_groups: bool = False
+    y_groups: tuple[str, ...] = ()  # the group of y and of each column beside it, if they are groups
+
+    @property
+    def more_y_are_groups(self) -> bool:
+        return bool(self.y_groups)
 
     @property
     def not_kept(self) -> str:

@@ -7,6 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from lsq_core.common import lazy
+from lsq_core.data.columns import split_unit
 from lsq_core.data.units import Unit
 from lsq_core.errors import InputError
 from lsq_core.inference.answers.estimate import Estimate
@@ -71,15 +72,33 @@ class Answers:
             for name, unit in self.units.items()
         }
 
-    def expression(self, text: str) -> tuple[str, Expression]:
-        """What the result is called, and how it is worked out."""
+    def expression(self, text: str, group: object = None) -> tuple[str, Expression]:
+        """What the result is called, and how it is worked out. With a `group`, “Km” means that one's."""
         label = _LABEL.match(text) if isinstance(text, str) else None
         # Blanks in the label's place keep a mistake's position true.
         right = " " * label.end() + text[label.end() :] if label else text
-        expression = Expression(
-            right, self.units, {name: self._short(name) for name in self.units}, self._labels
-        )
+        spellings = [{name: self._short(name) for name in self.units}, self._labels]
+        if group is not None:
+            ending = f"[{self._level(group)}]"
+            spellings += [
+                {name: form.removesuffix(ending) for name, form in forms.items()} for forms in spellings
+            ]
+        expression = Expression(right, self.units, *spellings)
         return label[1] if label else expression.text, expression
+
+    def _level(self, group: object) -> str:
+        if (groups := self.problem.groups) is None:
+            raise InputError(f"There is no group “{group}”: this fit has no groups.")
+        return groups.levels[groups.code_of(group)]
+
+    def groups_meant(self, text: str) -> tuple[str | None, ...]:
+        """Every group, if the text names a parameter that each has, as “Vmax/Km” does. Else None alone."""
+        try:
+            self.expression(text)
+        except InputError:
+            if groups := self.problem.groups:
+                return groups.levels
+        return (None,)
 
     @lazy
     def _labels(self) -> dict[str, str]:
@@ -100,13 +119,19 @@ class Answers:
                 return symbol(column.name) + name.removeprefix(column.name)
         return name
 
-    def derive(self, text: str) -> Estimate:
-        name, expression = self.expression(text)
+    def derive(self, text: str, group: object = None) -> Estimate:
+        name, expression = self.expression(text, group)
         values = {used: self.estimates[used].value for used in expression.used}
         value, slopes = expression.evaluate(values)
         if not np.isfinite(value):
             raise InputError(f"At the fitted values, {expression.text} {expression.failure(values)}.")
         unit = expression.unit(self.units, self.column_units)
+        # A label may give the unit that a conversion hides, as in “Km (µM) = 1000*Km”.
+        label, given = split_unit(name) if name != expression.text else (name, "")
+        if given and (not unit or Unit.read(unit).powers == Unit.read(given).powers):
+            name, unit = label, given
+        if group is not None:
+            name += f" for {self._level(group)}"
         bare = Estimate(value=float(value), unit=unit, name=name)
         if bounded := [used for used in expression.used if used in self.minimum.at_bounds]:
             return replace(bare, note=f"no ±, because {bounded[0]} is at a bound")

@@ -9,7 +9,7 @@ from lsq_ui.scene.settings.declaring import MEANING, NUMBERS, setting
 
 MAX_COMPUTED = 20
 _BY_PARAMETER = NamedNumbers(2 * MAX_LEVELS)
-_SIDE_BY_SIDE = Choice({"replicates": "Replicates", "groups": "Groups"})
+_SIDE_BY_SIDE = Choice({"replicates": "Replicates", "groups": "Groups", "both": "Both"})
 
 
 @dataclass(frozen=True)

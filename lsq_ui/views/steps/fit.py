@@ -3,6 +3,7 @@
 from contextlib import suppress
 
 from lsq_core import InputError
+from lsq_core.errors import TooFewRows
 from lsq_ui.scene.settings.general import UPLOAD
 from lsq_ui.text.markup import render
 from lsq_ui.views.context import Context
@@ -16,13 +17,22 @@ from lsq_ui.views.workspace.controls import sections
 from lsq_ui.views.workspace.results import Results, results_of
 
 
+def _has_too_few_rows(context: Context) -> bool:
+    with suppress(InputError):
+        try:
+            _ = context.study.squares_problem
+        except TooFewRows:
+            return True
+    return False
+
+
 def _waiting(context: Context, results: Results) -> str:
     """A table that is still being typed is no mistake."""
-    if context.scene.data != UPLOAD or not results.failure.startswith("Too few rows"):
+    if context.scene.data != UPLOAD or not results.failure or not _has_too_few_rows(context):
         return ""
     if len(context.study.selected.rows) < 2:
         return "Type or paste your numbers into the table, and the fit appears here."
-    return f"A few more rows, and the fit appears here. {results.failure.partition(': ')[2]}"
+    return f"{results.failure} The fit will then appear here."
 
 
 def _spoken(results: Results, waiting: str) -> list[Reading]:

@@ -9,6 +9,7 @@ from lsq_core.models.formula.syntax.tokens import Token, folded
 from lsq_ui.scene.changes import changed
 from lsq_ui.scene.kinds import ROW
 from lsq_ui.scene.settings import Scene, parse_setting
+from lsq_ui.scene.side_by_side import suggested_kind, y_columns
 from lsq_ui.views.context import Context
 from lsq_ui.views.step import Action
 from lsq_ui.views.workspace import constraints, error_bars
@@ -39,9 +40,15 @@ def _axes_named(formula: str, scene: Scene, columns: list[str]) -> dict[str, obj
 
 
 def _toggle_y(context: Context, texts: list[str]) -> Scene:
-    names = [*context.scene.more_y, *texts]
+    """The columns' names say what they are, until the user says otherwise."""
+    scene, names = context.scene, [*context.scene.more_y, *texts]
     more_y = parse_setting("more_y", [name for name in names if names.count(name) == 1])
-    return changed(context.scene, more_y=more_y)
+    new = changed(scene, more_y=more_y)
+    if not new.more_y:
+        return changed(new, more_y_as=Scene.more_y_as)
+    if scene.by or (scene.more_y and scene.more_y_as != suggested_kind(y_columns(scene))):
+        return new
+    return changed(new, more_y_as=suggested_kind(y_columns(new)))
 
 
 def _weigh(context: Context, texts: list[str]) -> Scene:

@@ -19,7 +19,7 @@ _MOST_OTHERS_LISTED = 4
 
 @dataclass(frozen=True)
 class Answer:
-    value: Value | None = None
+    values: tuple[Value, ...] = ()  # one, or one for each group
     intervals: dict[str, str] = field(default_factory=dict)  # by label
     caution: str = ""
     refusal: str = ""  # why there is no value
@@ -46,9 +46,7 @@ def _levels(context: Context) -> tuple[str, ...]:
 
 
 def _level(context: Context) -> str | None:
-    """The group whose curve is read."""
-    levels, chosen = _levels(context), context.scene.read_group
-    return chosen if chosen in levels else next(iter(levels), None)
+    return context.study.group_to_read(context.scene.read_group)
 
 
 def questions_of(context: Context) -> Questions:
@@ -76,10 +74,19 @@ def _or_refusal(find: Callable[..., Answer], *arguments: object) -> Answer:
 
 
 def worked_out(context: Context) -> list[Answer]:
-    def derive(text: str) -> Answer:
-        return Answer(value_of(context.study.fit.derive(text), context.scene.all_digits))
+    fit = context.study.fit
 
-    return [_or_refusal(derive, text) for text in context.scene.derive]
+    def derive(text: str, group: str | None) -> Answer:
+        return Answer((value_of(fit.derive(text, group), context.scene.all_digits),))
+
+    def in_groups(text: str) -> Answer:
+        """A group that has no value says why, and the others stand."""
+        each = {group: _or_refusal(derive, text, group) for group in fit.answers.groups_meant(text)}
+        values = tuple(value for answer in each.values() for value in answer.values)
+        group, reason = next(((group, one.refusal) for group, one in each.items() if one.refusal), ("", ""))
+        return Answer(values, refusal=f"For {group}: {reason}" if values and reason else reason)
+
+    return [*map(in_groups, context.scene.derive)]
 
 
 def y_read_off(context: Context) -> Answer | None:
@@ -105,7 +112,7 @@ def _answer(context: Context, name: str, found: ReadOff, intervals: dict[str, st
         cautions.append(
             f"There are {len(others) + 1} solutions: the curve has this height also at {listed}{more}"
         )
-    return Answer(value_of(found, context.scene.all_digits, name), intervals, " ".join(cautions))
+    return Answer((value_of(found, context.scene.all_digits, name),), intervals, " ".join(cautions))
 
 
 def _y_at(context: Context) -> Answer:

@@ -4,8 +4,10 @@ from contextlib import suppress
 
 from lsq_core import InputError
 from lsq_core.data.columns import MAX_LEVELS
+from lsq_core.data.selection.side_by_side import are_alike
 from lsq_ui.scene.models import MODELS
 from lsq_ui.scene.settings import Scene
+from lsq_ui.scene.side_by_side import suggested_kind, y_columns, y_groups
 from lsq_ui.scene.source import Source
 from lsq_ui.views.context import Context
 from lsq_ui.views.controls import Control, boxes, button, buttons, flag, menu, segments, text_box
@@ -47,11 +49,12 @@ def _column_controls(context: Context) -> Sections:
     shown += [column_menu(scene, "y", source.numeric, scene.y), *error_controls(context, "y")]
     if scene.more_y:
         shown += _side_by_side_controls(scene)
-    if (groupings := _groupings(scene, source)) or scene.by:
+    if not y_groups(scene) and ((groupings := _groupings(scene, source)) or scene.by):
         shown.append(column_menu(scene, "by", groupings, scene.by, none="None"))
     if unused := [name for name in source.numeric if name not in (*scene.x, scene.y, *scene.more_y)]:
         options = (("", "Choose…"), *((name, name) for name in unused))
-        (shown if scene.more_y else folded).append(
+        is_likely = any(are_alike(name, scene.y) for name in unused if name not in _spoken_for(scene))
+        (shown if scene.more_y or is_likely else folded).append(
             Control("toggle_y", "menu", ("Add a y column",), ("",), options)
         )
 
@@ -83,7 +86,14 @@ def _takes_x_errors(context: Context) -> bool:
 
 def _side_by_side_controls(scene: Scene) -> list[Control]:
     checks = tuple(button(name, on=True, toggle_y=name) for name in scene.more_y)
-    return [Control("more_y", "checks", buttons=checks), segments(scene, "more_y_as")]
+    offers_both = "both" in (scene.more_y_as, suggested_kind(y_columns(scene)))
+    kinds = segments(scene, "more_y_as", without=() if offers_both else ["both"])
+    return [Control("more_y", "checks", buttons=checks), kinds]
+
+
+def _spoken_for(scene: Scene) -> set[str]:
+    """The columns that have a part in the fit."""
+    return {*scene.x, scene.y, *scene.more_y, scene.weight, *dict(scene.bars).values()}
 
 
 def _groupings(scene: Scene, source: Source) -> list[str]:
@@ -93,8 +103,7 @@ def _groupings(scene: Scene, source: Source) -> list[str]:
         values = source.frame[name].iloc[:: len(source.frame) // _ROWS_SAMPLED + 1]
         return name in source.categories or 1 < values.nunique() <= min(MAX_LEVELS, values.count() // 2)
 
-    in_use = {*scene.x, scene.y, *scene.more_y, scene.weight, *dict(scene.bars).values()}
-    columns = map(str, source.frame)
+    in_use, columns = _spoken_for(scene), map(str, source.frame)
     return [name for name in columns if name == scene.by or (name not in in_use and repeats(name))]
 
 

@@ -28,10 +28,10 @@ class Results:
     @property
     def answers(self) -> list[Answer]:
         """Those that have a value."""
-        return [each for each in (*self.worked, self.y_at, self.x_at) if each and each.value]
+        return [each for each in (*self.worked, self.y_at, self.x_at) if each and each.values]
 
     def copy(self, as_latex: bool = False) -> str:
-        values = [*self.estimates.common, *(each.value for each in self.answers if each.value)]
+        values = [*self.estimates.common, *(value for each in self.answers for value in each.values)]
         lines = [value.as_latex() if as_latex else value.as_text() for value in values]
         if self.estimates.by_group:
             lines.insert(0, self.estimates.latex_table() if as_latex else self.estimates.text_table())
@@ -63,6 +63,8 @@ def _cautions(study: Study) -> list[str]:
     made = [
         f"The group “{name}” has no point left, so it is not fitted." for name in study.selected.empty_groups
     ]
+    if study.scene.left_out and study.scene.more_y:
+        made.append("A row is left out in every y column. To drop one value alone, empty its cell.")
     if study.fit.is_fragile:
         made.append("The terms cancel in nearly all 16 digits, so these numbers will not redraw the curve.")
     if study.initial:
