@@ -92,7 +92,8 @@ export function Boxes(control) {
     });
     return createElement(
       "label",
-      { className: "box" },
+      // The settled value's length, so that a slider keeps its size while it is dragged.
+      { className: "box", style: { "--letters": shown[index]?.length } },
       createElement("span", { className: "unseen" }, label),
       input,
     );

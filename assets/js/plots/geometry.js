@@ -1,9 +1,10 @@
 // Where everything stands in a plot. The painter, Plotly and the gestures all take it from here.
 
-/** @import { Figure, Geometry, Ranges, Stacking } from "../types.js" */
+/** @import { Axis, Colorbar, Figure, Geometry, Range, Ranges, Stacking, Ticks } from "../types.js" */
+/** @typedef {Stacking & { row?: import("./row.js").Row }} Neighbours */
 
 import { clamp } from "../numbers.js";
-import { shortened, widest, wrapped } from "./labels/text.js";
+import { shortened, textWidth, widest, wrapped } from "./labels/text.js";
 import { MOST_TICKS, ticks } from "./labels/ticks.js";
 import { fontSize } from "./theme.js";
 
@@ -15,12 +16,43 @@ const SMALLEST_SIDE = 20; // pixels
 const ROUGH_MARGINS = 7; // ems, left and right together
 
 /**
- * A figure that is handed in takes a second line before it cuts its y title short.
- * @type {(figure: Figure, pixels: number) => string[]}
+ * A title takes a second line before it is cut short.
+ * @type {(title: string, pixels: number) => string[]}
  */
-function titleLines({ y: { title }, extras }, pixels) {
-  const [first, ...rest] = extras.stack && title.includes(" ") ? wrapped(title, pixels) : [];
-  return (rest.length ? [first, rest.join(" ")] : [title]).map((line) => shortened(line, pixels));
+function titleLines(title, pixels) {
+  const [first = "", ...rest] = wrapped(title, pixels);
+  const others = title.slice(title.indexOf(first) + first.length).trim();
+  return rest.length ? [first, shortened(others, pixels)] : [title];
+}
+
+/**
+ * An axis with no title and no names is only the edge of a picture.
+ * @param {Axis} axis
+ */
+const isBare = ({ title, ticks, names }) => !title && ticks === "names" && !names?.length;
+
+/** @param {Ticks} ticks */
+const unlabelled = (ticks) => ({ ...ticks, labels: ticks.labels.map(() => "") });
+
+/**
+ * How far the labels of an x axis reach past its left and right ends.
+ * @type {(ticks: Ticks, range: Range, wide: number) => number[]}
+ */
+function overhangs({ values, labels, isTurned }, [low, high], wide) {
+  const ends = values.flatMap((value, i) => {
+    const [middle, half] = [((value - low) / (high - low)) * wide, isTurned ? 0 : textWidth(labels[i]) / 2];
+    return [middle - half, middle + half];
+  });
+  return [-Math.min(0, ...ends), Math.max(wide, ...ends) - wide].map(Math.ceil);
+}
+
+/**
+ * The colour bar's ticks, or only its two ends if they would crowd each other.
+ * @type {(colorbar: Colorbar, geometry: Geometry) => Colorbar["ticks"]}
+ */
+export function barTicks({ ticks }, { tall }) {
+  const closest = Math.min(...ticks.slice(1).map(([place], i) => Math.abs(place - ticks[i][0])));
+  return closest * tall >= fontSize() ? ticks : ticks.filter((_, i) => i === 0 || i === ticks.length - 1);
 }
 
 /** @param {Figure} figure */
@@ -37,36 +69,50 @@ function rightMargin({ colorbar }) {
  * @param {number} width
  * @param {number} height
  * @param {Geometry | null} [steady] An earlier one whose margins are kept, so that a drag does not twitch.
- * @param {Stacking} [stacking]
+ * @param {Neighbours} [neighbours]
  * @returns {Geometry}
  */
-export function measure(figure, ranges, width, height, steady, { leastLeft = 0, isAbove = false } = {}) {
+export function measure(figure, ranges, width, height, steady, { leastLeft = 0, isAbove = false, row } = {}) {
   const em = fontSize();
   const top = Math.ceil(0.6 * em);
-  // Whether names are turned settles the height, which the margins across depend on in turn.
+  // The names and the title across settle the height, which the margins across depend on in turn.
   const names = figure.x.names?.length
     ? ticks(figure.x, ranges.x, width - ROUGH_MARGINS * em, () => 0)
     : null;
   const xLabelHeight = names?.isTurned ? widest(names.labels) : em;
-  const bottomMargin = Math.ceil(TICK + 2 + (isAbove ? 0 : xLabelHeight + 1.5 * em));
+  const xTitleRoom = row?.width ?? width - (figure.colorbar ? ROUGH_MARGINS + 2 : ROUGH_MARGINS / 2) * em;
+  const xTitles = row?.titles ?? [figure.x.title];
+  const xTitleLines = Math.max(...xTitles.map((title) => titleLines(title, xTitleRoom).length));
+  const xTextHeight = xLabelHeight + (1.5 + (xTitleLines - 1) * LINE_SPACING) * em;
+  const bottomMargin = Math.ceil(TICK + 2 + (isAbove || isBare(figure.x) ? 0 : xTextHeight));
   const tall = Math.max(height - top - bottomMargin, SMALLEST_SIDE);
-  const yTicks = ticks(figure.y, ranges.y, tall, () => clamp(tall / 4, 1.1 * em, 2.2 * em));
-  const yLabelWidth = widest(yTicks.labels);
 
-  const yTitle = titleLines(figure, tall + 2 * em);
-  const yTitleWidth = (1.7 + (yTitle.length - 1) * LINE_SPACING) * em;
-  const ownLeft = Math.ceil(Math.max(yLabelWidth, 1.7 * em) + TICK + yTitleWidth);
+  const hasYText = (row?.isFirst ?? true) && !isBare(figure.y);
+  const ownYTicks = ticks(figure.y, ranges.y, tall, () => clamp(tall / 4, 1.1 * em, 2.2 * em));
+  const yTicks = hasYText ? ownYTicks : unlabelled(ownYTicks);
+  const yLabelWidth = widest(yTicks.labels);
+  const yTitle = hasYText ? titleLines(figure.y.title, tall + 2 * top) : [""];
+  const yTextWidth = Math.max(yLabelWidth, 1.7 * em) + (1.7 + (yTitle.length - 1) * LINE_SPACING) * em;
+  const ownLeft = Math.ceil(TICK + (hasYText ? yTextWidth : 2));
+
   let left = Math.max(ownLeft, leastLeft);
-  let wide = Math.max(width - left - rightMargin(figure), SMALLEST_SIDE);
-  if (steady?.width === width && steady.height === height) {
+  let wide = Math.max(width - left - (row ? TICK : rightMargin(figure)), SMALLEST_SIDE);
+  const isSteady = steady?.width === width && steady.height === height;
+  if (isSteady) {
     left = steady.left;
     wide = steady.wide;
   } else if (figure.square && wide > tall) {
     left += Math.round((wide - tall) / 2);
     wide = tall;
   }
-  const xLabelGap = Math.min(wide / MOST_TICKS, 1.6 * em);
+  const xLabelGap = clamp(wide / MOST_TICKS, 0.7 * em, 1.6 * em);
   const xTicks = names ?? ticks(figure.x, ranges.x, wide, (labels) => widest(labels) + xLabelGap);
+  if (!isSteady) {
+    const [before, after] = overhangs(xTicks, ranges.x, wide);
+    const right = Math.min(left + wide, width - after);
+    left = Math.max(left, before);
+    wide = Math.max(right - left, SMALLEST_SIDE);
+  }
 
   const [x0, x1] = ranges.x;
   const [y0, y1] = ranges.y;
@@ -79,11 +125,11 @@ export function measure(figure, ranges, width, height, steady, { leastLeft = 0, 
     wide,
     tall,
     ranges,
-    xTicks: isAbove ? { ...xTicks, labels: xTicks.labels.map(() => "") } : xTicks,
+    xTicks: isAbove ? unlabelled(xTicks) : xTicks,
     yTicks,
     xLabelHeight,
     yLabelWidth,
-    xTitle: isAbove ? "" : shortened(figure.x.title, wide),
+    xTitle: isAbove ? "" : titleLines(figure.x.title, xTitleRoom).join("\n"),
     yTitle,
     yTitleShift: Math.max(leastLeft - ownLeft, 0),
     px: (x) => left + ((x - x0) / (x1 - x0)) * wide,

@@ -4,7 +4,7 @@
 /** @typedef {CanvasRenderingContext2D} Pen */
 /** @typedef {(pen: Pen, trace: PointsTrace, geometry: Geometry) => void} DrawPoints */
 
-import { BAR, LINE_SPACING, MINOR_TICK, TICK } from "./geometry.js";
+import { BAR, barTicks, LINE_SPACING, MINOR_TICK, TICK } from "./geometry.js";
 import { font } from "./labels/text.js";
 import {
   colour,
@@ -253,7 +253,8 @@ export function drawAxes(pen, geometry) {
     else pen.fillText(label, x, bottom + reach + 1.2 * em);
   }
   pen.textAlign = "center";
-  pen.fillText(geometry.xTitle, left + wide / 2, titleBaseline(geometry));
+  for (const [i, line] of geometry.xTitle.split("\n").entries())
+    pen.fillText(line, left + wide / 2, titleBaseline(geometry) + i * LINE_SPACING * em);
   const besideLabels = left - reach - geometry.yLabelWidth - geometry.yTitleShift - 0.8 * em;
   const lines = geometry.yTitle;
   const insideEdge = pen.measureText(lines[0]).fontBoundingBoxAscent;
@@ -263,7 +264,7 @@ export function drawAxes(pen, geometry) {
 }
 
 /** @type {(pen: Pen, colorbar: Colorbar, geometry: Geometry) => void} */
-function drawColorbar(pen, { title, ticks }, geometry) {
+function drawColorbar(pen, colorbar, geometry) {
   const { top, tall } = geometry;
   const left = geometry.left + geometry.wide + BAR.gap;
   const stops = ramp("surface");
@@ -274,10 +275,10 @@ function drawColorbar(pen, { title, ticks }, geometry) {
 
   pen.fillStyle = colour("ink");
   pen.textAlign = "left";
-  for (const [place, text] of ticks) {
+  for (const [place, text] of barTicks(colorbar, geometry)) {
     pen.fillText(text, left + BAR.width + 3, top + tall * (1 - place) + TEXT_MIDDLE * fontSize());
   }
-  pen.fillText(title, left, titleBaseline(geometry));
+  pen.fillText(colorbar.title, left, titleBaseline(geometry));
 }
 
 /**

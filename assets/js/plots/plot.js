@@ -7,6 +7,7 @@ import { measure } from "./geometry.js";
 import { drawGraph, holderOf, slots } from "./graphs.js";
 import { paint } from "./painter.js";
 import { loadPlotly, toImage, toPlotly } from "./plotly.js";
+import { placeInRow } from "./row.js";
 import { saveSheet } from "./sheet/files.js";
 import { toSolid } from "./solid.js";
 import { forgetTheme, onPaper } from "./theme.js";
@@ -181,7 +182,8 @@ export class Plot {
   /** @returns {import("../types").Stacking} */
   get stacking() {
     const { partner } = this;
-    if (!partner || this.isFilling) return {};
+    if (this.isFilling) return {};
+    if (!partner) return placeInRow(this, plots.values());
     return { leastLeft: partner.geometry?.ownLeft, isAbove: this.figure.extras.stack === "above" };
   }
 

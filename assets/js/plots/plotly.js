@@ -1,7 +1,7 @@
 // The same figure in Plotly's terms, for hover, zoom and export.
 
 import { element, site } from "../dom.js";
-import { BAR, MINOR_TICK, TICK } from "./geometry.js";
+import { BAR, barTicks, MINOR_TICK, TICK } from "./geometry.js";
 import { colour, fontFamily, fontSize, HALO, lineWidth, markerSize, opacity, ramp, SHADES } from "./theme.js";
 
 /** @typedef {import("../types").Axis} Axis */
@@ -93,7 +93,7 @@ function heatmap(trace, { figure, geometry, hover, prepared }) {
     hoverongaps: false,
   };
   if (trace.role !== "surface" || !figure.colorbar) return made;
-  const { ticks } = figure.colorbar;
+  const ticks = barTicks(figure.colorbar, geometry);
   made.showscale = true;
   made.colorbar = {
     x: 1,
@@ -248,7 +248,7 @@ export function toPlotly(figure, traces, geometry, prepared, boxZoom) {
     layout: {
       ...baseLayout(geometry),
       margin: { l: left, t: top, r: width - left - wide, b: height - top - tall, autoexpand: false },
-      xaxis: axis(ranges.x, geometry.xTicks, [geometry.xTitle], 0.3 * em),
+      xaxis: axis(ranges.x, geometry.xTicks, geometry.xTitle.split("\n"), 0.3 * em),
       yaxis: axis(ranges.y, geometry.yTicks, geometry.yTitle, 0.3 * em + geometry.yTitleShift),
       annotations: barTitle ? [barTitle] : [],
       dragmode: boxZoom ? "zoom" : false,

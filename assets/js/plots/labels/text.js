@@ -4,6 +4,7 @@ import { fontFamily, fontSize } from "../theme.js";
 
 const MOST_WIDTHS_KEPT = 2000;
 const FEWEST_LETTERS_KEPT = 6;
+const BREAKS = /(?<=[\s_])|(?=\[)/; // as in "body_mass" and "Km[treated]"
 
 const ruler = /** @type {CanvasRenderingContext2D} */ (document.createElement("canvas").getContext("2d"));
 /** @type {Map<string, number>} */
@@ -41,7 +42,7 @@ export function shortened(text, pixels) {
  */
 export function wrapped(text, pixels) {
   const lines = [""];
-  const words = text.match(/\S+\s*/g) ?? [];
+  const words = text.split(BREAKS);
   const parts = words.flatMap((word) => (textWidth(word) > pixels ? [...word] : [word]));
   for (const part of parts) {
     const longer = lines.at(-1) + part;
