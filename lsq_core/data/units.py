@@ -12,10 +12,16 @@ _SYMBOL = rf"(?:[^\W\d_{_SUPERSCRIPTS}]|[°%‰$€£])+"
 _FACTOR = re.compile(
     rf"({_SYMBOL})(?:\^?([-−]\d|⁻?[{_SUPERSCRIPTS[1:]}])|\^(\d)|\^\((-?\d/[1-9])\)|(?<=[ms])([23]))?"
 )
+_WHOLE_POWER = re.compile(r"(?<=[\w)])\^([-−]?\d+)(?![\w.,^])")
 _TIMES = re.compile(r"\s*[·⋅*]\s*|\s+")
 _LONGEST_SYMBOL = 3  # beside a space; longer ones are words, as in “arbitrary units”
 _LARGEST_POWER = 12
 _OFFSET_SCALES = ("°C", "°F", "C", "F", "degC", "degF", "ºC")
+
+
+def with_powers(text: str) -> str:
+    """“T²” for “T^2”."""
+    return _WHOLE_POWER.sub(lambda power: power[1].translate(RAISED), text)
 
 
 class Unit:

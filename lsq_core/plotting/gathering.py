@@ -7,6 +7,7 @@ import numpy as np
 from lsq_core.common import Array
 from lsq_core.data.columns import Column
 from lsq_core.inference.diagnostics import rows_to_show
+from lsq_core.data.units import with_powers
 from lsq_core.minimum import Minimum
 from lsq_core.plotting.points import NO_GROUP, Observations, Points
 
@@ -58,8 +59,8 @@ def gather(used: Observations, fit: Minimum | None, left_out: Observations | Non
         points = replace(points, x=_spread(points, len(groups or [""])))
     return Gathered(
         points=points,
-        x_title=f"Fitted {used.y.label}" if is_against_fitted else used.x[0].label,
-        y_title=used.y.label,
+        x_title=with_powers(f"Fitted {used.y.label}" if is_against_fitted else used.x[0].label),
+        y_title=with_powers(used.y.label),
         categories=categories,
         groups=groups or (),
         is_against_fitted=is_against_fitted,

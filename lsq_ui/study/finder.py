@@ -70,7 +70,8 @@ class StudyFinder:
         """Stores a revision of the scene's table, and returns its tag."""
         if not self.owns(scene):
             raise InputError("Only a table of your own can be changed.")
-        return self.resources.files.revise(self._records[scene.file], scene.file, source.original, revision)
+        files, record = self.resources.files, self._records[scene.file]
+        return files.revise(record, scene.file, source.original, revision, files.renew(record))
 
     def check_store(self) -> None:
         if self.outage:

@@ -63,13 +63,19 @@ class DiskStore:
         with guarded_disk(), suppress(FileNotFoundError):
             _expire_at(self._path(name), time.time() + seconds)
 
+    def prolong_all(self, prefix: str, seconds: float) -> None:
+        with guarded_disk():
+            for path in self._paths(prefix):
+                with suppress(FileNotFoundError):
+                    _expire_at(path, time.time() + seconds)
+
     def delete(self, name: str) -> None:
         with guarded_disk():
             self._path(name).unlink(missing_ok=True)
 
     def delete_all(self, prefix: str) -> None:
         with guarded_disk():
-            for path in self._folder.glob(f"{quote(prefix, safe='')}*"):
+            for path in self._paths(prefix):
                 path.unlink(missing_ok=True)
 
     def bytes_used(self) -> int:
@@ -89,6 +95,9 @@ class DiskStore:
 
     def _path(self, name: str) -> Path:
         return self._folder / (quote(name, safe="") + _VALUE)
+
+    def _paths(self, prefix: str) -> Iterator[Path]:
+        return self._folder.glob(f"{quote(prefix, safe='')}*")
 
     def _files(self, suffix: str) -> Iterator[tuple[Path, os.stat_result]]:
         for path in self._folder.glob(f"*{suffix}"):

@@ -147,12 +147,12 @@ class Files(Records):
         name = Tag.parse(tag).revision
         return revised(original, self.revisions.get(record, name)) if name else original
 
-    def revise(self, record: str, tag: str, original: Source, revision: Revision) -> str:
+    def revise(self, record: str, tag: str, original: Source, revision: Revision, expires: float) -> str:
         """Stores a revision of the table with this tag, and returns its own tag."""
         check_size(original, revision, self.config.limits)
         name = ""
         if revision != Revision.of(original.frame):
-            name = self.revisions.put(record, revision, original.expires - time.time())
+            name = self.revisions.put(record, revision, expires - time.time())
         if self._get(record, "fate") == "removed":  # in the meantime
             self.store.delete_all(f"{record}:revision")
         return str(Tag.parse(tag)._replace(revision=name))
@@ -184,8 +184,10 @@ class Files(Records):
     def _read_saved(self, receipt: Receipt, content: bytes, about: dict[str, Any]) -> tuple[Receipt, Any]:
         saved, table = read_saved(content, self.config.limits)
         about["saved"] = {"title": saved.title, "credit": saved.credit, "has_account": bool(saved.account)}
-        record, original = record_of(receipt.key), Source(table.frame, "", expires=about["expires"])
-        tag = self.revise(record, str(Tag.of(record, content, "")), original, saved.revision)
+        record, original = record_of(receipt.key), Source(table.frame, "")
+        tag = self.revise(
+            record, str(Tag.of(record, content, "")), original, saved.revision, about["expires"]
+        )
         return replace(receipt, tag=tag, link=saved.link or "?"), pack(table)
 
     def _keep_reading(self, receipt: Receipt, packed: Any, about: dict[str, Any]) -> None:

@@ -14,6 +14,7 @@ from lsq_ui.uploads.store import Store, StoreFull
 
 UNOPENED_SECONDS = 900
 _MOST_SHARED_KEYS = 20
+_RENEWAL_SHARE = 0.01  # of a lifetime: renewing every part is too slow for every cell
 _REMEDY = "Open the file again to go on with the same choices."
 
 
@@ -37,6 +38,18 @@ class Records:
 
     def unshare(self, key: str) -> None:
         self.store.delete(f"{record_of(key)}:share")
+
+    def renew(self, record: str) -> float:
+        """Restarts the record's time, and returns its expiry. A shared one ends when its link said it would."""
+        about, lifetime = orjson.loads(self._part(record, "about")), self.config.upload_seconds
+        expires = time.time() + lifetime
+        if expires - about["expires"] < _RENEWAL_SHARE * lifetime or self._guests(record):
+            return about["expires"]
+        self.store.prolong_all(f"{record}:", lifetime)
+        self._put(record, "about", about | {"expires": expires}, lifetime)
+        if self._get(record, "fate") == "removed":  # in the meantime
+            self.store.delete(f"{record}:about")
+        return expires
 
     def find(self, tag: str, own_keys: list[str], shared: str) -> str:
         """The record with this tag, if one of the keys opens it."""

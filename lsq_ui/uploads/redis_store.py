@@ -57,6 +57,13 @@ class RedisStore:
         with self._guarded():
             self._redis.pexpire(_PREFIX + name, _milliseconds(seconds))
 
+    def prolong_all(self, prefix: str, seconds: float) -> None:
+        with self._guarded():
+            prolonging = self._redis.pipeline(transaction=False)
+            for name in self._names(prefix):
+                prolonging.pexpire(name, _milliseconds(seconds))
+            prolonging.execute()
+
     def delete(self, name: str) -> None:
         with self._guarded():
             self._redis.delete(_PREFIX + name)

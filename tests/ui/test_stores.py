@@ -63,6 +63,10 @@ def test_a_store_holds_counts_expires_and_deletes(kind, request, tmp_path):
     assert (store.get("a:large"), store.get("a:brief"), store.bytes_used()) == (large, None, 600_005)
     store.delete_all("a:")
     assert (store.get("a:large"), store.get("b:kept")) == (None, b"12345")
+    store.put("c:other", io.BytesIO(b"6"), 60)
+    store.prolong_all("b:", 0.01)
+    time.sleep(0.05)
+    assert (store.get("b:kept"), store.get("c:other")) == (None, b"6")
 
 
 @pytest.mark.parametrize("kind", ["disk", "redis"])

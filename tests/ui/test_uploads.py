@@ -154,6 +154,24 @@ def test_an_expired_upload_leaves_the_disk_unasked_and_says_so(make_server, new_
     assert "expired" in owner.open(owner.link).text
 
 
+@pytest.mark.parametrize("is_shared", [False, True])
+def test_an_edit_restarts_the_time_unless_a_link_has_promised_an_end(
+    make_server, new_tab, tmp_path, monkeypatch, is_shared
+):
+    owner = new_tab(make_server(cache_dir=tmp_path)).upload("x,y\n1,2\n2,4.1\n3,5.9\n").edit(step="fit")
+    if is_shared:
+        owner.order("share")
+    began = time.time()
+
+    def after(hours):
+        monkeypatch.setattr(time, "time", lambda: began + hours * 3600)
+        return owner.open(owner.link)
+
+    after(20).edit(cell=[0, 1, "2.2"])
+    assert ("3 points fitted" in after(40).text) != is_shared
+    assert "expired" in after(45).text
+
+
 def test_a_shared_key_reads_but_cannot_remove_or_share(new_tab):
     owner, guest = new_tab().upload(FILE), new_tab()
     shared = owner.order("share")["shared"]

@@ -5,6 +5,7 @@ import re
 
 import pytest
 
+import lsq_core as lsq
 from lsq_core import InputError
 from lsq_ui.scene.tours import Tours
 from lsq_ui.views.workspace.entries import several_with_points
@@ -230,3 +231,11 @@ def test_an_emptied_group_is_named_and_the_others_stand(tab):
     )
     assert "The group “c” has too few rows" in tab.text
     assert "The group “c” has no point left" in tab.edit(left_out=6).text and "One line or two?" in tab.text
+
+
+@pytest.mark.parametrize(
+    ("name", "title"), [("T^2 (s^2)", "T² (s²)"), ("r^-1", "r⁻¹"), ("L^0.5", "L^0.5"), ("e^2x", "e^2x")]
+)
+def test_an_axis_raises_whole_powers(name, title):
+    fit = lsq.fit(lsq.Problem(lsq.simulate().rename(columns={"y": name}), "x", name))
+    assert fit.plot().layout.yaxis.title.text == title
