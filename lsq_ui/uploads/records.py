@@ -40,7 +40,7 @@ class Records:
         self.store.delete(f"{record_of(key)}:share")
 
     def renew(self, record: str) -> float:
-        """Restarts the record's time, and returns its expiry. A shared one ends when its link said it would."""
+        """Restarts the record's time, and returns its expiry. A shared one ends as its link promised."""
         about, lifetime = orjson.loads(self._part(record, "about")), self.config.upload_seconds
         expires = time.time() + lifetime
         if expires - about["expires"] < _RENEWAL_SHARE * lifetime or self._guests(record):
