@@ -66,3 +66,18 @@ def test_a_finger_drags_a_handle_and_scrolls_elsewhere(visit):
     swipe_up(*user.pixel("scatter", 22, 60))
     user.page.wait_for_function("() => scrollY > 10")
     assert setting(user, "trial") == moved
+
+
+def test_the_bowl_turns_over_and_the_noise_changes_the_fit(visit):
+    user = visit(LENS)
+    user.press("Why squares?")
+    user.pick("Laplace")
+    user.reads("y = 33.16 + 9.289 x")
+    user.pick("Try counts")
+    user.reads("seedlings")
+    user("#below-tabs").get_by_text("Hill").click()
+    user("#hill").wait_for()
+    user.press("Turn over")
+    user.reads("Deviance surface", "#surface figcaption")
+    bowl, hill = (user.traces(plot)[0]["y"] for plot in ("bowl", "hill"))
+    assert min(bowl, key=bowl.get) == max(hill, key=hill.get)

@@ -8,7 +8,7 @@ from lsq_ui.study.study import Study
 from lsq_ui.text.markup import render
 from lsq_ui.text.numbers import digits_to_differ, number
 from lsq_ui.views.context import Context
-from lsq_ui.views.controls import Control, button, buttons, folded, segments, sliders, track_over
+from lsq_ui.views.controls import Button, Control, button, buttons, folded, segments, sliders, track_over
 from lsq_ui.views.figures.scatter import Scatter
 from lsq_ui.views.readings import short_equation
 from lsq_ui.views.searches.trial import Trial, best_sigma
@@ -18,10 +18,9 @@ from lsq_ui.views.steps.uncertainty.estimates import level_control
 from lsq_ui.views.steps.uncertainty.likelihood.bells import add_bells, density_name, with_handles
 from lsq_ui.views.steps.uncertainty.likelihood.hill import Relief
 from lsq_ui.views.steps.uncertainty.likelihood.moves import has_handles, move_handles, move_point
-from lsq_ui.views.steps.uncertainty.likelihood.tabs import SIGMA_SPAN, TABS, interval_table
+from lsq_ui.views.steps.uncertainty.likelihood.tabs import SIGMA_SPAN, TABS, counts_edits, interval_table
 
 _LABELS = {name: label for name, (label, _) in TABS.items()}
-_COUNTS_EXAMPLE = "counts"
 
 
 def _readings(trial: Trial) -> list[Reading]:
@@ -98,9 +97,8 @@ def _noise_control(context: Context) -> Control:
     if scene.loss == "poisson" or _are_counts(context.study):
         noises["poisson"] = "Poisson"
     row = [button(label, on=scene.loss == loss, loss=loss) for loss, label in noises.items()]
-    if "poisson" not in noises:
-        tab = choose_tab(scene, _LABELS)
-        row.append(button("Try counts", data=_COUNTS_EXAMPLE, lens="likelihood", tab=tab))
+    if "poisson" not in noises and (edits := counts_edits(scene)):
+        row.append(Button("Try counts", edits))
     return Control("noise-kind", "segments", ("Noise",), buttons=tuple(row), main=True)
 
 

@@ -75,8 +75,12 @@ def add_bells(trial: Trial, scatter: Scatter) -> None:
     rows, shown = _bell_rows(scatter), trial.study.shown
     low, high = scatter.x_axis.range
     scale = _BELL_WIDTH * (high - low) / best_peak(trial.study, rows)
-    scatter.under[:0] = _bells(trial, scatter, rows, scale)
-    scatter.under.append(_sticks(trial, scatter, shown if len(shown) <= _MOST_STICKS else rows, scale))
+    bells = _bells(trial, scatter, rows, scale)
+    if len(shown) <= _MOST_STICKS:
+        scatter.under += [*bells, _sticks(trial, scatter, shown, scale)]
+    else:  # the crowd would hide them
+        fill, edge = bells
+        scatter.over += [fill | {"opacity": 0.45}, edge | {"width": 2, "halo": True}]
     if trial.study.has_curve:
         scatter.add_curve(trial.values, "guess", trial.name)
     else:

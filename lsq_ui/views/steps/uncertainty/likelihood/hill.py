@@ -113,7 +113,7 @@ class Relief:
         place = [float(np.clip(trial.values[k], *span)) for k, span in zip(pair, trial.window, strict=True)]
         if surface is None:
             figure = side_view(trial, "surface", self.is_hill, with_trial=True)
-            place.append(float(figure.traces[-2]["y"][0]))
+            place.append(next(float(trace["y"][0]) for trace in figure.traces if trace["role"] == "guess"))
         else:
             cut = trial.fit.ssq + trial.likelihood.rise(trial.fit.ssq, trial.level, dimensions=2)
             region = surface.contours(np.array([cut - surface.grid.floor]))

@@ -7,7 +7,8 @@ import numpy as np
 
 from lsq_core.inference.likelihood import likelihood_fall
 from lsq_core.models.losses.noise import LAPLACE, NORMAL
-from lsq_ui.text.markup import render
+from lsq_ui.scene.settings import Scene
+from lsq_ui.text.markup import edits_json, render
 from lsq_ui.text.numbers import number
 from lsq_ui.views.figures.description import Axis, Figure, area, line, markers, padded, pieces, spot
 from lsq_ui.views.figures.profiles import MOST_PROFILES
@@ -18,6 +19,7 @@ from lsq_ui.views.steps.uncertainty.likelihood.bells import best_peak, density_n
 from lsq_ui.views.steps.uncertainty.likelihood.hill import profile_of, side_view
 
 SIGMA_SPAN = (0.25, 3)  # times the likeliest σ at the fit
+_COUNTS = "counts"  # the example
 _SIGMA_POINTS = 80
 _SIGMA_FALL = 1.0  # how far below the summit σ's plot reaches, for each row
 _HEADROOM = 1.5  # times the highest density about the best fit
@@ -43,7 +45,7 @@ def _densities(trial: Trial, scatter: Scatter) -> Figure:
     x, densities = scatter.points["x"], np.exp(trial.row_logs[shown])
     top = max(_HEADROOM * best_peak(trial.study, shown), 1.1 * densities.max())
     (y_range,) = trial.context.frame("likelihood densities", [(0, top)])
-    traces = [markers(x, densities, "sample", size=scatter.points["size"])]
+    traces = [markers(x, densities, "sample", scatter.points["name"], size=scatter.points["size"])]
     if len(shown) <= _MOST_STEMS:
         traces.insert(0, line(pieces(np.c_[x, x]), pieces(np.outer(densities, [0, 1])), "sample"))
     alt = f"Each point’s {name}, from {number(densities.min(), 2)} to {number(densities.max(), 2)}."
@@ -117,6 +119,11 @@ def _profiles(trial: Trial, scatter: Scatter) -> Area:
     return Area([_profile(trial, k) for k in shown], interval_table(trial, shown))
 
 
+def counts_edits(scene: Scene) -> str:
+    """The edits that open the example of counts at this tab, unless it is open."""
+    return "" if scene.data == _COUNTS else edits_json(data=_COUNTS, lens="likelihood", tab=scene.tab)
+
+
 def _why(trial: Trial, scatter: Scatter) -> Area:
     """One row's noise and what a miss costs under it, beside another noise of the same spread."""
     likelihood, shown = trial.likelihood, trial.study.shown
@@ -156,7 +163,9 @@ def _why(trial: Trial, scatter: Scatter) -> Area:
             cost_lines,
         ),
     ]
-    return Area(plots, render("likelihood.html", "why", noise.name))
+    return Area(
+        plots, render("likelihood.html", "why", noise.name, other.name, counts_edits(trial.context.scene))
+    )
 
 
 TABS: dict[str, tuple[str, Callable[[Trial, Scatter], Area]]] = {
