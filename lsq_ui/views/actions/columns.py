@@ -11,6 +11,7 @@ from lsq_ui.scene.kinds import Choice
 from lsq_ui.scene.revision import LONGEST_NAME
 from lsq_ui.scene.settings import Scene
 from lsq_ui.scene.settings.lab import MAX_COMPUTED
+from lsq_ui.study.columns import name_of_formula
 from lsq_ui.uploads.table.changes import new_column, revision_of
 from lsq_ui.views.actions.table import column_with_id, following, opened, padded, revise
 from lsq_ui.views.context import Context
@@ -61,7 +62,7 @@ def _set_computed(context: Context, old: str, name: str, unit: str, formula: str
         raise InputError(f"A table has up to {MAX_COMPUTED} computed columns.")
     if not old and not unit and not split_unit(name)[1]:
         unit = _unit_of(formula, columns)
-    name = _checked_name(context, old, name or _name_of(formula), unit)
+    name = _checked_name(context, old, name or name_of_formula(formula), unit)
     computed = tuple((dict(scene.computed) | {old or name: formula}).items())
     if not old:
         return replace(scene, computed=computed)
@@ -76,18 +77,13 @@ def _with_names_refreshed(context: Context, scene: Scene) -> Scene:
         now = context.at(scene)
         columns, (current, formula) = [*map(str, now.study.source.frame)], scene.computed[place]
         (symbol, unit), (old_symbol, old_unit) = split_unit(current), split_unit(name)
-        if symbol == old_symbol == _name_of(old_formula):
-            symbol = _name_of(formula)
+        if symbol == old_symbol == name_of_formula(old_formula):
+            symbol = name_of_formula(formula)
         if unit == old_unit == _unit_of(old_formula, old_columns):
             unit = _unit_of(formula, columns)
         with suppress(InputError):  # that name is taken
             scene = following(now, {current: _checked_name(now, current, symbol, unit)})
     return scene
-
-
-def _name_of(formula: str) -> str:
-    """With no spaces, so that a bracket at its end is not taken for a unit."""
-    return "".join(formula.replace("`", "").split())
 
 
 def _unit_of(formula: str, columns: list[str]) -> str:
