@@ -7,12 +7,11 @@ from typing import Any
 import numpy as np
 
 import lsq_core as lsq
-from lsq_core.common import HIGHEST
 from lsq_core.search import windows
 from lsq_core.search.optimizers import METHODS, safe_step_size
 from lsq_ui.views.context import Context
+from lsq_ui.views.searches.first_try import SHARES_OF_THE_WAY, is_in_sight
 
-_SHARES_OF_THE_WAY = tuple(0.5**halvings for halvings in range(12))
 _FEWEST_ITERATIONS = 20  # in a drag
 _START_IN_WINDOW = 0.2  # of the way along each range
 
@@ -24,12 +23,17 @@ def start(context: Context) -> tuple[float, ...]:
         return given
     if fit.problem.solver.has_one_basin:
         return (0.0,) * fit.problem.p
+    return context.study.results.get(("start", *context.pair), partial(_up_the_slope, context))
+
+
+def _up_the_slope(context: Context) -> tuple[float, ...]:
+    fit = context.study.fit
     far = fit.values.copy()
     for k, (low, high) in zip(context.pair, windows.guessing_window(fit, context.pair), strict=True):
         far[k] = low + _START_IN_WINDOW * (high - low)
-    for share in _SHARES_OF_THE_WAY:  # nearer, until the model is defined
+    for share in SHARES_OF_THE_WAY:
         values = tuple(float(f"{value:.4g}") for value in fit.values + share * (far - fit.values))
-        if fit.problem.ssq(values) < HIGHEST:
+        if is_in_sight(context.study, np.array(values)):
             return values
     return tuple(fit.values.tolist())
 

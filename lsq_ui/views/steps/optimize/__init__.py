@@ -11,10 +11,11 @@ from lsq_core.search.optimizers import METHODS, safe_step_size
 from lsq_ui.scene.changes import changed
 from lsq_ui.scene.kinds import Numbers, number_text
 from lsq_ui.scene.settings import Scene
+from lsq_ui.text.equations import equation_digits
 from lsq_ui.text.markup import render
 from lsq_ui.text.numbers import count
 from lsq_ui.views.context import Context
-from lsq_ui.views.controls import Control, boxes, button, buttons, flag
+from lsq_ui.views.controls import Control, boxes, button, buttons, flag, folded
 from lsq_ui.views.figures.description import spot
 from lsq_ui.views.figures.prepared import prepare
 from lsq_ui.views.figures.scatter import Scatter
@@ -36,6 +37,7 @@ from lsq_ui.views.steps.optimize.paths import (
     surface_ranges,
 )
 
+_TABLE_DIGITS = 8  # as R prints the lessons' answers
 _STEP_LEADS = (1, 1.1, 1.2, 1.4, 1.6, 1.8, 2, 2.3, 2.6, 3, 3.5, 4, 4.5, 5, 5.5, 6, 6.5, 7, 7.5, 8, 9)
 
 
@@ -125,19 +127,23 @@ def controls(context: Context) -> list[Control]:
         if each.suits(problem)
     ]
     made = [Control("toggle_method", "checks", ("Optimizers",), buttons=tuple(checks))]
-    if chosen != ["brent"]:
-        made.append(boxes("start", start(context), [f"Start {name}" for name in problem.names]))
-    if "brent" in chosen:
-        made.append(boxes("interval", scene.interval))
     if "gradient-descent" in chosen:
         safe = math.floor(math.log10(safe_step_size(problem, np.array(start(context)))))
         powers = range(min(safe, 0) - 2, max(safe + 1, 0) + 1)
         stops = tuple(float(f"{lead}e{power}") for power in powers for lead in _STEP_LEADS)
         made.append(boxes("step_size", [step_size(context)], stops=stops, main=True))
-        if scene.step_size:
-            made.append(buttons("automatic-step", button("Automatic step size", step_size="auto"), main=True))
-    made += [boxes("iterations", [scene.iterations]), *centring_controls(context), *surface_controls(context)]
-    return [*made, flag(scene, "solid", main=True)] if problem.p > 1 else made
+        automatic = button("Automatic step size", disabled=not scene.step_size, step_size="auto")
+        made.append(buttons("automatic-step", automatic, main=True))
+    made += centring_controls(context)
+    if problem.p > 1:
+        made.append(flag(scene, "solid", main=True))
+    if chosen != ["brent"]:
+        made += folded(
+            boxes("start", start(context), [f"Start {name}" for name in problem.names]), opens=False
+        )
+    if "brent" in chosen:
+        made += folded(boxes("interval", scene.interval))
+    return [*made, *folded(boxes("iterations", [scene.iterations]), *surface_controls(context))]
 
 
 def _start_at(context: Context, texts: list[str]) -> Scene:
@@ -157,7 +163,10 @@ def _toggle_method(context: Context, texts: list[str]) -> Scene:
 
 
 def _runs_table(context: Context, found: list[lsq.Run]) -> str:
-    return render("optimize.html", "runs", found, METHODS, context.pair)
+    study = context.study
+    rows = [(run, math.floor(windows.correct_digits(run.values, study.fit))) for run in found]
+    digits = max(_TABLE_DIGITS, equation_digits(study.fit))
+    return render("optimize.html", "runs", rows, METHODS, context.order, study.fit, study.fit_name, digits)
 
 
 def _report(context: Context) -> Reported:

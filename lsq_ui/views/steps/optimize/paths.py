@@ -16,6 +16,8 @@ from lsq_ui.views.searches import grid
 
 _DIVERGING_STEPS_FRAMED = 6
 _SHAPES_FRAMED = 20
+_FARTHEST_FRAMED = 2  # widths of the ground between the start and the minimum
+_DECADES_ABOVE_START = 3  # of a diverging run's height
 _STEPS_DRAWN_IN_FULL = 150
 _LATER_PAIRS_DRAWN = 40
 _STEPS_MARKED = 25
@@ -36,7 +38,7 @@ def _drawn(run: lsq.Run) -> np.ndarray:
 
 
 def surface_ranges(context: Context, found: list[lsq.Run]) -> list[Range]:
-    """The surface's axes, which hold the paths and the minimum."""
+    """The surface's axes, which hold the minimum, and the paths as far as one does not dwarf the others."""
     fit, pair = context.study.fit, context.pair
     visited = []
     for run in found:
@@ -45,6 +47,10 @@ def surface_ranges(context: Context, found: list[lsq.Run]) -> list[Range]:
     visited += [shape[:, pair] for run in found for shape in run.shapes[:_SHAPES_FRAMED]]
     around = windows.first_window(fit, pair) if fit.problem.solver.is_exact else grid.window(context)[:2]
     held = np.vstack([*visited, fit.values[pair]])
+    if starts := [run.path[0, pair] for run in found if not METHODS[run.method].takes_interval]:
+        ground = np.vstack([*starts, fit.values[pair], np.transpose(around)])
+        reach = _FARTHEST_FRAMED * np.ptp(ground, axis=0)
+        held = held[((ground.min(axis=0) - reach <= held) & (held <= ground.max(axis=0) + reach)).all(axis=1)]
     wanted = [padded(column, near, share=0.1) for column, near in zip(held.T, around, strict=True)]
     if context.study.selection.centre and context.study.selection.scale:
         half = max(high - low for low, high in wanted) / 2
@@ -79,7 +85,9 @@ def progress_figure(context: Context, found: list[lsq.Run]) -> Figure:
             markers(x[-1:], y[-1:], run.method, size=9, path=run.method),
         ]
     longest = max(max(run.iterations for run in found), _FEWEST_ITERATIONS_FRAMED)
-    wanted = [(-0.05, math.log10(longest + 1) + 0.15), padded(*(trace["y"] for trace in traces))]
+    top = max(_gaps(run, fit)[0] for run in found) + _DECADES_ABOVE_START
+    gaps = padded(*(np.minimum(trace["y"], top) for trace in traces))
+    wanted = [(-0.05, math.log10(longest + 1) + 0.15), gaps]
     x_range, y_range = context.frame("progress", wanted)
     title = f"{fit.problem.height_name} − min"
     alt = f"{title} by iteration. " + " ".join(f"{METHODS[run.method].label}: {run.reason}" for run in found)
