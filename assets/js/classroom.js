@@ -5,7 +5,9 @@ import { byId, commands, dialog, find, on, storage } from "./dom.js";
 import { current, headedStep, stepButtons } from "./page.js";
 import { plots, redrawAll } from "./plots/plot.js";
 import { whenSettled } from "./session.js";
+import "./undoing.js";
 
+const REVEAL = "[data-control=reveal] button";
 const root = document.documentElement;
 const [thisTab, thisBrowser] = [storage("sessionStorage"), storage("localStorage")];
 /** @param {string} selector */
@@ -43,8 +45,17 @@ function turnPage(by) {
 /** @param {number} by */
 function turnTour(by) {
   if (by < 0) press("[data-tour=previous]");
-  else if (find(".tour details:not([open])")) press(".tour summary");
+  else if (find(".tour details:not([open])")) return reveal();
   else press("[data-tour=next], .tour [data-edits]");
+}
+
+/** Shows or hides the answer: the best fit in Guess, and in a tour the stop's own as well. */
+async function reveal() {
+  const answer = () => /** @type {HTMLDetailsElement | null} */ (find(".tour details"));
+  const opens = !answer()?.open;
+  press(answer() ? `${REVEAL}[data-edits*=${opens ? "yes" : "no"}]` : REVEAL);
+  await whenSettled(); // the reply writes the tour's text anew
+  answer()?.toggleAttribute("open", opens);
 }
 
 function fillScreen() {
@@ -75,8 +86,8 @@ const LETTERS = {
   p: commands.present,
   t: commands.theme,
   f: fillScreen,
-  r: () => press(find(".tour") ? ".tour summary" : "[data-control=reveal] button"),
-  "?": commands.keys,
+  r: reveal,
+  "?": () => commands.manual(),
   " ": () => commands.play(),
   escape: () => find(".plot.filling") && fillScreen(),
 };
@@ -91,7 +102,7 @@ document.addEventListener("pointerdown", () => {
  * @param {HTMLElement} target
  */
 function actionFor(key, target) {
-  if (target.closest("dialog, #table-slot")) return null;
+  if (target.closest("#table-slot")) return null;
   if (CLICKER[key]) return CLICKER[key];
   if (target.matches("input[type=text], input:not([type]), select")) return null;
   if (key === " ") {
@@ -106,8 +117,10 @@ function actionFor(key, target) {
 
 on("keydown", "*", (target, event) => {
   if (event.key === "Tab") usedPointer = false;
+  if (find("dialog[open]")) return; // wherever the focus is, nothing acts behind it
   const isCommand = event.ctrlKey || event.metaKey;
-  if (event.key === "z" && isCommand && !target.matches("input[type=text]")) press("[data-edits*=undo]");
+  const isUndo = isCommand && event.key === "z" && !target.matches("input[type=text]");
+  if (isUndo && !byId("table-panel").offsetParent) commands.undo(); // the table has its own
   if (isCommand || event.altKey || event.defaultPrevented || !event.key) return;
   const action = actionFor(event.key, target);
   if (!action) return;

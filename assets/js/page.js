@@ -150,7 +150,8 @@ export function showReply(reply, edited) {
   document.title = `${reply.title} · ${find("h1")?.textContent}`;
   showPlots(reply, false);
   // A tour asks before the race is run.
-  if (!edited.length && reply.replay?.player === "runs" && find(".tour")) rewind();
+  const { player, walk, arrivals } = reply.replay ?? {};
+  if (!edited.length && (player === "runs" || walk || arrivals) && find(".tour")) rewind();
   const unplaced = Object.keys(reply.problems).filter(
     (name) => !find(`[data-control="${CSS.escape(name)}"]`),
   );

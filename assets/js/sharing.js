@@ -26,9 +26,19 @@ export function codeRequestEnded(error) {
 }
 
 function showExpiry() {
-  const expires = new Date(1000 * Number(find("[data-expires]")?.dataset.expires));
+  // The shared key ends in its time, in hexadecimal seconds.
+  const expires = new Date(1000 * Number.parseInt(ownFile()?.shared?.split(".")[1] ?? "", 16));
   const time = expires.toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
   byId("share-expiry").textContent = `Anyone with this link can open your file until ${time}.`;
+}
+
+/** The button that was pressed may have gone with its part of the dialog. */
+function keepFocus() {
+  /** @param {Element | null} each */
+  const isShown = (each) => dialog("share").contains(each) && Boolean(each?.getClientRects().length);
+  if (isShown(document.activeElement)) return;
+  // Not the consent, which a second Enter on "Stop sharing" would give.
+  [byId("copy-link"), find("#share-dialog [data-command=close]")].find(isShown)?.focus();
 }
 
 function showShare() {
@@ -41,6 +51,7 @@ function showShare() {
   byId("share-granted").hidden = !hasLink || !file;
   byId("share-link").textContent = hasLink ? publicAddress() : "";
   byId("copy-link").textContent = "Copy link";
+  keepFocus();
   if (!hasLink) return;
   // Or later typing would push out the version in this link.
   if (file && revisionOf(tagOf(currentLink())))

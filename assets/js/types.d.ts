@@ -186,7 +186,10 @@ export interface Guess {
   residuals: "squares" | "sticks" | "no";
   /** Whether the model is a line, with handles to drag. */
   handles: boolean;
+  /** What a press does to the data points. Null outside that mode. */
   tool: "move" | "add" | "remove" | null;
+  /** The row that a new point will have. Null where points cannot be edited. */
+  next_row: number | null;
   /** The sliders' steps. */
   steps: number[];
   /** The readout's text around the guess's numbers. */

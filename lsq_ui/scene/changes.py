@@ -33,6 +33,8 @@ def changed(scene: Scene, **values: Any) -> Scene:
     if values.keys() & _REMODELLING:
         follow |= _CONSTRAINTS
     follow |= _following_columns(scene, values)
+    if "tool" in values:
+        follow["editing"] = True
     if "step" in values:
         follow["tab"] = ""
     if values.keys() & {"across", "up"}:
@@ -45,7 +47,12 @@ def changed(scene: Scene, **values: Any) -> Scene:
     if Disturbance.NUMBERS in disturbances:
         follow["passes"] = ()
     new = replace(new, **follow | values)
-    return replace(new, **lapsing_defaults(new)) if Disturbance.MEANING in disturbances else new
+    if Disturbance.MEANING not in disturbances:
+        return new
+    lapsed = lapsing_defaults(new)
+    if values.keys() == {"centre"}:  # the parameters' units change, but not their number or a cell's cost
+        lapsed |= {"span": scene.span, "points": scene.points}
+    return replace(new, **lapsed)
 
 
 def _following_columns(scene: Scene, values: dict[str, Any]) -> dict[str, Any]:

@@ -60,7 +60,7 @@ def test_a_press_on_the_surface_lands_where_it_points(visit, change):
 def test_touch_arrow_keys_and_sliders(visit):
     user = visit("?step=guess&guess=60,5", has_touch=True)
     touch = user.page.context.new_cdp_session(user.page)
-    path = [user.pixel("surface", 0, 7), user.pixel("surface", 30, 9)]
+    path = [user.pixel("surface", 60, 5), user.pixel("surface", 30, 9)]
     for kind, points in (("touchStart", path[:1]), ("touchMove", path[1:]), ("touchEnd", [])):
         touch.send(
             "Input.dispatchTouchEvent", {"type": kind, "touchPoints": [{"x": x, "y": y} for x, y in points]}
@@ -112,6 +112,7 @@ def test_the_answer_is_hidden_until_reveal(visit):
 
 def test_points_are_moved_added_removed_and_restored(visit):
     user, data = visit("?step=guess&reveal=yes&guess=200,0"), lsq.simulate()
+    user.pick("Edit points")
     user.drag(user.pixel("scatter", *data.iloc[1]), user.pixel("scatter", 2, 280), release=False)
     expect(user("#result")).not_to_contain_text("9.511")  # the fit follows before release
     user.page.mouse.up()

@@ -3,18 +3,24 @@
 /** @import { Arrow, Drag, DrawnPlot, Edit, Geometry, Guess, Pointer, Range } from "../types.js" */
 /** @typedef {(plot: DrawnPlot, from: Pointer, tool: Guess["tool"]) => Drag | null} PressWithTool */
 
+import * as unanswered from "../conversation/unanswered.js";
 import { clamp, show, tidy } from "../numbers.js";
 import { spot } from "../prepared.js";
-import { commit, preview } from "../session.js";
+import { commit, followers, isSettled, preview } from "../session.js";
 import { announce } from "../status.js";
-import { nearest, neighbour } from "./pointer.js";
+import { isSamePlace, nearest, neighbour } from "./pointer.js";
 import { shownPrepared } from "./shown.js";
 
+const DOUBLE_CLICK_MS = 500;
+const KEYED_EDITS = ["add_point", "nudge_point", "nudge_further"];
+
 /**
- * The row that keys act on, and where they have put it.
- * @type {{ row: number, x: number, y: number } | null}
+ * The row that keys act on, and whether a run of nudges is under way.
+ * @type {{ row: number, isNudged: boolean } | null}
  */
 let chosen = null;
+/** @type {{ at: Pointer, time: number } | null} */
+let lastClick = null;
 
 /** @type {(place: { x: number, y: number }, geometry: Geometry) => number[]} */
 const placed = ({ x, y }, { xPerPixel, yPerPixel }) => [tidy(x, xPerPixel), tidy(y, yPerPixel)];
@@ -28,20 +34,36 @@ const middle = ([low, high]) => (low + high) / 2;
  */
 const keptNear = (value, [low, high]) => clamp(value, low - (high - low), high + (high - low));
 
-/**
- * Where the server last showed a row, if it still does.
- * @param {number} row
- */
-function shownRow(row) {
+/** @param {number} row */
+function choose(row) {
+  chosen = { row, isNudged: false };
+}
+
+/** Where the server last showed the chosen row, if it does. */
+function chosenPlace() {
   const { data } = shownPrepared();
-  const index = data.table_rows?.indexOf(row) ?? -1;
-  return index < 0 ? null : { row, x: data.x[index], y: data.y[index] };
+  const index = (chosen && data.table_rows?.indexOf(chosen.row)) ?? -1;
+  return index < 0 ? null : [data.x[index], data.y[index]];
 }
 
 export function chosenPoint() {
-  const shown = chosen && shownRow(chosen.row);
-  return shown ? [spot([shown.x, shown.y], "other")] : [];
+  const place = chosenPlace();
+  return place ? [spot(place, "other")] : [];
 }
+
+/**
+ * A click that makes this edit, unless it is the second of a double click.
+ * @type {(at: Pointer, edit: Edit) => Drag}
+ */
+const onceAt = (at, edit) => ({
+  release() {
+    const time = performance.now();
+    const isRepeat = lastClick && time - lastClick.time < DOUBLE_CLICK_MS && isSamePlace(lastClick.at, at);
+    lastClick = { at, time };
+    if (!isRepeat) commit([edit]);
+  },
+  cancel() {},
+});
 
 /** @type {PressWithTool} */
 export function pressOnPoint(plot, from, tool) {
@@ -50,8 +72,7 @@ export function pressOnPoint(plot, from, tool) {
   const index = nearest(data, from, plot.geometry);
   if (index < 0) return null;
   const row = data.table_rows[index];
-  chosen = null;
-  if (tool === "remove") return { release: () => commit([["move_point", row]]) };
+  if (tool === "remove") return onceAt(from, ["move_point", row]);
   /** @type {Edit[]} */
   let edits = [];
   return {
@@ -62,6 +83,7 @@ export function pressOnPoint(plot, from, tool) {
       preview(edits);
     },
     release() {
+      chosen = null;
       if (edits.length) commit(edits);
     },
   };
@@ -69,31 +91,34 @@ export function pressOnPoint(plot, from, tool) {
 
 /** @type {PressWithTool} */
 export function pressOnData(plot, at, tool) {
-  return tool === "add" ? { release: () => commit([["add_point", placed(at, plot.geometry)]]) } : null;
+  return tool === "add" ? onceAt(at, ["add_point", placed(at, plot.geometry)]) : null;
 }
 
 /**
  * Returns whether the key was used.
- * @type {(plot: DrawnPlot, key: string, arrow: Arrow | undefined) => boolean}
+ * @type {(plot: DrawnPlot, key: string, arrow: Arrow | undefined, nextRow: number) => boolean}
  */
-export function pointKey(plot, key, arrow) {
+export function pointKey(plot, key, arrow, nextRow) {
   const { data } = shownPrepared();
   const { geometry } = plot;
   if (!data.table_rows) return false;
   if (key === "," || key === ".") {
-    chosen = shownRow(neighbour(data, chosen?.row, key === "." ? 1 : -1));
-    if (chosen) announce(`Point at ${show(chosen.x)}, ${show(chosen.y)}`);
+    choose(neighbour(data, chosen?.row, key === "." ? 1 : -1));
+    const place = chosenPlace();
+    if (place) announce(`Point at ${show(place[0])}, ${show(place[1])}`);
   } else if (key === "+") {
     const centre = { x: middle(geometry.ranges.x), y: middle(geometry.ranges.y) };
+    choose(nextRow + unanswered.edits().filter(([name]) => name === "add_point").length);
     commit([["add_point", placed(centre, geometry)]]);
-  } else if (!chosen || !shownRow(chosen.row)) {
+  } else if (!chosen) {
     return false;
   } else if (arrow) {
-    chosen.x += arrow[0] * geometry.xPerPixel;
-    chosen.y += arrow[1] * geometry.yPerPixel;
-    commit([["move_point", [chosen.row, ...placed(chosen, geometry)]]]);
+    const by = placed({ x: arrow[0] * geometry.xPerPixel, y: arrow[1] * geometry.yPerPixel }, geometry);
+    commit([[chosen.isNudged ? "nudge_further" : "nudge_point", [chosen.row, ...by]]]);
+    chosen.isNudged = true;
   } else if (key === "Delete" || key === "Backspace") {
     commit([["move_point", chosen.row]]);
+    chosen = null;
   } else if (key === "Escape") {
     chosen = null;
   } else {
@@ -102,3 +127,9 @@ export function pointKey(plot, key, arrow) {
   plot.draw();
   return true;
 }
+
+followers.add((reply, edited) => {
+  if (!chosen || !isSettled()) return;
+  if (reply?.step !== "guess" || !reply.replay?.guess || !chosenPlace()) chosen = null;
+  else if (edited.some((name) => !KEYED_EDITS.includes(name))) chosen.isNudged = false;
+});

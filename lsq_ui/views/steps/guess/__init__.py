@@ -7,13 +7,12 @@ from typing import Any
 import numpy as np
 
 from lsq_core.search import windows
-from lsq_core.search.grid import at_points
 from lsq_ui.scene.changes import changed
 from lsq_ui.text.equations import equation_digits
 from lsq_ui.text.markup import render
 from lsq_ui.text.numbers import number
 from lsq_ui.views.context import Context
-from lsq_ui.views.controls import Control, button, buttons, segments, sliders, track_over
+from lsq_ui.views.controls import Control, button, buttons, folded, segments, sliders, track_over
 from lsq_ui.views.figures.description import Figure
 from lsq_ui.views.figures.prepared import prepare
 from lsq_ui.views.figures.scatter import Scatter
@@ -27,13 +26,18 @@ from lsq_ui.views.steps.guess.guesses import (
     current_guess,
     grid_from_guesses,
     make_guess,
+    on_surface,
     surface_ranges,
 )
 from lsq_ui.views.steps.guess.points import (
     add_outlier,
     add_point,
     can_edit,
+    is_editing,
     move_point,
+    next_row,
+    nudge_further,
+    nudge_point,
 )
 
 _BAR_HEADROOM = 1.3  # the full bar, as a multiple of the first guess's height
@@ -57,7 +61,8 @@ def _notice(context: Context, ssq: float, lowest: float) -> str:
 def _try_this(context: Context) -> str:
     study = context.study
     if context.scene.reveal and can_edit(study) and context.scene.tool == "move":
-        return "Drag a data point far out, and see how far the fit follows."
+        first = "Drag" if is_editing(context.scene) else "Tick “Edit points”, drag"
+        return f"{first} a data point far out, and see how far the fit follows."
     if study.problem.bound.is_line:
         return "Drag the line, or press anywhere on the surface. Make the total small."
     return "Press anywhere on the surface, or move the sliders. Make the total small."
@@ -91,7 +96,7 @@ def show(context: Context) -> View:
         Scatter(context, scene.reveal),
     )
     tried = all_guesses(context)
-    values, heights = at_points(study.fit, context.pair, tried, scene.others == "refit")
+    values, heights = on_surface(context, tried)
     lowest = float(np.fmin.reduce(heights))
     readings = [reading(study, "guess", "Your guess", values[-1], heights[-1])]
     if scene.reveal:
@@ -113,7 +118,8 @@ def show(context: Context) -> View:
         "full_bar": _BAR_HEADROOM * float(np.fmax(heights[0], lowest)),
         "residuals": _residual_style(context),
         "handles": study.problem.bound.is_line,
-        "tool": scene.tool if can_edit(study) else None,
+        "tool": scene.tool if can_edit(study) and is_editing(scene) else None,
+        "next_row": next_row(study) if can_edit(study) else None,
         "steps": [step for _, _, step in map(track_over, surface_ranges(context))],
         "wording": _wording(context),
         "digits": equation_digits(study.fit),
@@ -164,21 +170,35 @@ def controls(context: Context) -> list[Control]:
     )
     unsuited = _unsuited_styles(context)
     made = [
-        *surface_controls(context),
         sliders(
             "guess", current_guess(context), [*map(track_over, surface_ranges(context))], names, main=True
         ),
         buttons("reveal", reveal, button("Start again", start_again=""), main=True),
-        buttons("to-grid", button("Set the grid from my guesses", grid_from_guesses="")),
-        segments(replace(scene, residuals=_residual_style(context)), "residuals", without=unsuited),
+        *_editing_controls(context),
     ]
-    if can_edit(study) or scene.edits:
+    rest = folded(
+        *surface_controls(context),
+        segments(replace(scene, residuals=_residual_style(context)), "residuals", without=unsuited),
+        buttons("to-grid", button("Set the grid from my guesses", grid_from_guesses="")),
+    )
+    return [*made, *rest]
+
+
+def _editing_controls(context: Context) -> list[Control]:
+    scene, made = context.scene, []
+    is_on = can_edit(context.study) and is_editing(scene)
+    if can_edit(context.study):
+        switch = button("Edit points", on=is_on, tool="move", editing="no" if is_on else "yes")
+        made.append(Control("editing", "checks", buttons=(switch,), main=True))
+    if is_on:
+        made.append(segments(scene, "tool", main=True))
+    if is_on or scene.edits:
         untouched = not scene.edits
         undo, reset = (
             button("Undo", disabled=untouched, undo=""),
             button("Reset points", disabled=untouched, edits=""),
         )
-        made += [segments(scene, "tool"), buttons("edits", undo, reset)]
+        made.append(buttons("edits", undo, reset, main=True))
     return made
 
 
@@ -187,6 +207,8 @@ _ACTIONS: dict[str, Action] = {
     "start_again": lambda context, _: changed(context.scene, guess=(), guesses=(), reveal=False),
     "grid_from_guesses": grid_from_guesses,
     "move_point": move_point,
+    "nudge_point": nudge_point,
+    "nudge_further": nudge_further,
     "add_point": add_point,
     "add_outlier": add_outlier,
     "undo": lambda context, _: changed(context.scene, edits=context.scene.edits[:-1]),
