@@ -134,3 +134,14 @@ def test_the_tour_quotes_the_page(tab):
     tours = Tours(None)
     for number, words in enumerate(quoted, start=1):
         assert tab.open(tours.link("uncertainty-bayes", number)).text.count(words) >= 2
+
+
+def test_a_vague_prior_leaves_the_posterior_in_sight(tab):
+    flat = tab.open(LENS).plots["surface"]["y"]["range"]
+    vague = tab.open(f"{LENS}&prior_sd=slope=1e6").plots["surface"]["y"]["range"]
+    assert vague == pytest.approx(flat)
+
+
+def test_a_ridge_too_thin_to_see_is_named_until_x_is_centred(tab):
+    assert "too thin" in tab.open(f"{LENS}&x_range=2000,2020").text
+    assert "too thin" not in tab.edit(centre="centre").text

@@ -12,6 +12,7 @@ import { spot } from "../prepared.js";
 import { commit, followers, isSettled, preview } from "../session.js";
 
 const LEAST_HANDLE_GAP = 26; // pixels from the centre, so that a tight prior's handles stay apart
+const EDGE = 6; // pixels inside the plot, where a handle stays if its place is beyond
 const LEAST_PULL = 1; // pixel
 const OUTLINE_POINTS = 80;
 const BELL_REACH = 4; // sds
@@ -55,7 +56,14 @@ function centreOf(priors, { ranges }) {
 function handlesOf(figure, geometry) {
   const priors = priorsOf(figure);
   const [x, y] = centreOf(priors, geometry);
-  const centre = { px: geometry.px(x), py: geometry.py(y), axis: null };
+  const { left, top, wide, tall } = geometry;
+  /** @type {(px: number, py: number, axis: number | null) => Handle} */
+  const inReach = (px, py, axis) => ({
+    px: clamp(px, left + EDGE, left + wide - EDGE),
+    py: clamp(py, top + EDGE, top + tall - EDGE),
+    axis,
+  });
+  const centre = inReach(geometry.px(x), geometry.py(y), null);
   if (isFlat(figure)) return [centre];
   const widths = priors.flatMap((prior, axis) => {
     if (!prior) return [];
@@ -63,10 +71,10 @@ function handlesOf(figure, geometry) {
     const gap = Math.max(prior[1] / perPixel, LEAST_HANDLE_GAP);
     const py = priors.length === 1 ? geometry.py(AT_ONE_SD) : centre.py;
     return [-gap, gap].map((by) =>
-      axis ? { px: centre.px, py: py + by, axis } : { px: centre.px + by, py, axis },
+      axis ? inReach(centre.px, py + by, axis) : inReach(centre.px + by, py, axis),
     );
   });
-  return [centre, ...widths];
+  return [...widths, centre]; // the last wins where they meet
 }
 
 /**
@@ -93,7 +101,7 @@ function outline(priors, { ranges }) {
 /** @type {(figure: Figure, geometry: Geometry) => PointsTrace[]} */
 function priorTraces(figure, geometry) {
   const places = handlesOf(figure, geometry).map(({ px, py }) => [geometry.xAt(px), geometry.yAt(py)]);
-  const [centre, ...widths] = places;
+  const [centre, ...widths] = places.reverse();
   if (isFlat(figure)) return [spot(centre, "prior", { name: "Drag for a prior", size: 20 })];
   return [
     {
@@ -104,7 +112,7 @@ function priorTraces(figure, geometry) {
       width: 2.5,
       halo: true,
     },
-    ...widths.map((place) => spot(place, "prior", { symbol: "square", size: 11 })),
+    ...widths.map((place) => spot(place, "prior", { symbol: "square", size: 13 })),
     spot(centre, "prior", { size: 20 }),
   ];
 }
@@ -159,7 +167,7 @@ const prior = {
   press(plot, first) {
     const grabbed = handleAt(plot, first);
     const priors = priorsOf(plot.figure);
-    const [centre] = handlesOf(plot.figure, plot.geometry);
+    const [centre] = handlesOf(plot.figure, plot.geometry).slice(-1);
     const from = grabbed ? first : centre; // a press elsewhere brings the centre there
     const axis = grabbed?.axis ?? null;
     /** @param {Pointer} at */

@@ -95,7 +95,7 @@ class Sampled(Answer):
         if not chains.have_mixed:
             raise NoAnswerError(
                 f"The chains have not mixed: {figures}. An answer needs under {_MOST_R_HAT} and over "
-                f"{_LEAST_SIZE:,}. The posterior may be improper or have several peaks. Add priors or bounds."
+                f"{_LEAST_SIZE:,}. The posterior may be improper or have several peaks. Add priors."
             )
         self.how = f"Sampled around the highest peak, by {_CHAINS} chains: {figures}."
         self.sample = chains.paths.reshape(-1, chains.p)

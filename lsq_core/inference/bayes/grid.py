@@ -95,7 +95,7 @@ class _Marginal:
             name = target.problem.names[k if runs_off else 1 - k]
             raise NoAnswerError(
                 f"The posterior of “{name}” runs off the grid: it is improper, or its tails are too long. "
-                "Give it a prior or bounds."
+                "Give it a prior."
             )
         if not (np.diff(self.nodes) > 0).all() or not masses.any():
             raise _unresolved()
@@ -134,7 +134,7 @@ class _Marginal:
 def _unresolved() -> NoAnswerError:
     return NoAnswerError(
         "The grid cannot resolve this posterior: it has separate peaks, or too thin a ridge. "
-        "Priors or bounds can choose one peak."
+        "Priors can choose one peak."
     )
 
 

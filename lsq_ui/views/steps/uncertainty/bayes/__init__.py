@@ -21,7 +21,6 @@ from lsq_ui.views.steps.uncertainty.bayes.walker import Walker
 
 _TABS = {"product": "Product", "intervals": "Intervals", "rows": "Rows", "walker": "Walker"}
 _SAME_ENDS = 1e-6  # of an interval's length
-_MOST_PENALTIES = 2  # that are written out
 
 
 def _readings(belief: Belief) -> list[Reading]:
@@ -62,12 +61,27 @@ def _lesson(belief: Belief) -> str:
         return "The posterior is high only where both the prior and the likelihood are."
     if not is_ridge(belief.context):
         return "This prior pulls the fit towards its centre. Centred on zero, it would be ridge regression."
-    terms = [
-        f"{number(strength, 3)} × {name if name.isidentifier() else f'({name})'}²"
-        for name, strength in posterior.ridge().items()
-    ]
-    penalty = " + ".join(terms) if len(terms) <= _MOST_PENALTIES else f"{terms[0]} + … + {terms[-1]}"
-    return f"This is ridge regression: the peak minimizes {problem.height_name} + {penalty}."
+    return (
+        f"This is ridge regression: the peak minimizes {problem.height_name} + {_penalty(posterior.ridge())}."
+    )
+
+
+def _penalty(strengths: dict[str, float]) -> str:
+    if len(set(strengths.values())) > 1:
+        return "a multiple of each squared coefficient that has a prior"
+    (name, strength), *others = strengths.items()
+    if others:
+        return f"{number(strength, 3)} × the sum of {len(strengths)} squared coefficients"
+    square = f"{name}²" if name in ("intercept", "slope") else f"the squared coefficient “{name}”"
+    return f"{number(strength, 3)} × {square}"
+
+
+def _warning(belief: Belief) -> str:
+    if belief.is_too_thin_to_see:
+        return render(
+            "bayes.html", "thin", belief.context.study.can_centre and belief.context.scene.centre == "no"
+        )
+    return belief.posterior.trouble or ""
 
 
 def _intervals_table(belief: Belief, shown: list[int]) -> Markup:
@@ -96,7 +110,7 @@ def show(context: Context) -> View:
     data = scatter.figure()
     surface = pictures.surface([walker.path()] if walker else draw_markers(context, belief.draws))
     below = Area(tabs=_TABS, tab=tab)
-    view = View(data, Area([surface]), below, _readings(belief), warning=posterior.trouble or "")
+    view = View(data, Area([surface]), below, _readings(belief), warning=_warning(belief))
     if walker:
         below.plots = [walker.trace_plot(k) for k in pair]
         table = _table(belief, pair, [("walker-trace", "By the walker", walker.ends)])

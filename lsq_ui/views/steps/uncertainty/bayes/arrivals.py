@@ -10,7 +10,7 @@ from lsq_core.checkpoints import checkpoint
 from lsq_core.common import Array, lazy
 from lsq_core.inference.bayes.posterior import Posterior
 from lsq_ui.text.numbers import count
-from lsq_ui.views.figures.description import Axis, Figure, Trace, area, line, padded, pieces
+from lsq_ui.views.figures.description import Axis, Figure, Trace, area, line, markers, padded, pieces
 from lsq_ui.views.figures.scatter import Scatter
 from lsq_ui.views.searches.belief import posterior_of
 from lsq_ui.views.steps.uncertainty.bayes.belief import Belief, draws_from, span_text
@@ -70,6 +70,7 @@ class Arrivals:
         wanted = padded(belief.of_data(k), belief.of_posterior(k), share=0.5)
         (span,) = self.context.frame(f"funnel {k}", [wanted])
         traces = [_band(rows, ends), *(line(rows, edge, "sample") for edge in ends.T)]
+        traces.append(markers(np.repeat(rows, 2), ends.ravel(), "sample", size=4))
         if (truth := self.context.study.truth) is not None:
             traces.append(line([0, self.n], [truth[k]] * 2, "truth"))
         alt = f"The credible interval of {name} as rows arrive, from none to {self.n:,}."

@@ -17,6 +17,8 @@ from lsq_ui.views.searches.belief import data_widths
 _DATA_REACH = 4.0  # widths of the likelihood that are shown to either side of the fit
 _PRIOR_REACH = 1.3  # sds, so that the prior's handles are in sight
 _TAIL = 0.5  # of a credible interval’s length, shown beyond each of its ends
+_WIDEST_FRAMED, _FARTHEST_FRAMED = 15, 50  # widths of the likelihood
+_MOST_CORRELATION = 0.9998
 _DRAWS = 40
 _SIDES = np.array([-1, 1])
 
@@ -47,9 +49,9 @@ class Belief:
     def draws(self) -> Array:
         return draws_from(self.posterior)
 
-    def of_data(self, k: int) -> Array:
+    def of_data(self, k: int, reach: float = _DATA_REACH) -> Array:
         """The stretch of a parameter that the data leave open."""
-        return self.context.study.fit.values[k] + _DATA_REACH * self._widths[k] * _SIDES
+        return self.context.study.fit.values[k] + reach * self._widths[k] * _SIDES
 
     def of_posterior(self, k: int) -> Array:
         if self.credible is None:
@@ -60,17 +62,30 @@ class Belief:
     def _widths(self) -> Array:
         return data_widths(self.context)
 
+    def _of_prior(self, k: int, reach: float) -> Array:
+        """Nothing of a prior so vague or far off that the data would be a speck beside it."""
+        mean, sd = (each[k] for each in self.posterior.priors)
+        distance = abs(mean - self.context.study.fit.values[k])
+        is_near = sd < _WIDEST_FRAMED * self._widths[k] and distance < _FARTHEST_FRAMED * self._widths[k]
+        return mean + reach * sd * _SIDES if is_near else np.empty(0)
+
     @lazy
     def window(self) -> list[Range]:
         """It holds the likelihood, the posterior and the prior's handles."""
-        priors, wanted, needed = self.posterior.priors, [], []
+        wanted, needed = [], []
         for k in self.context.pair:
-            prior = priors.means[k] + _PRIOR_REACH * priors.sds[k] * _SIDES  # a flat one's is passed over
-            wanted.append(padded(self.of_data(k), self.of_posterior(k), prior))
-            handles = priors.means[k] + priors.sds[k] * _SIDES
-            inner = self.context.study.fit.values[k] + _DATA_REACH / 2 * self._widths[k] * _SIDES
-            needed.append(padded(inner, handles, [] if self.credible is None else self.credible[k], share=0))
+            wanted.append(padded(self.of_data(k), self.of_posterior(k), self._of_prior(k, _PRIOR_REACH)))
+            credible = [] if self.credible is None else self.credible[k]
+            needed.append(padded(self.of_data(k, _DATA_REACH / 2), credible, self._of_prior(k, 1), share=0))
         return self.context.frame("bayes", wanted, needed)
+
+    @property
+    def is_too_thin_to_see(self) -> bool:
+        """Whether the pair on the surface is so correlated that the posterior falls between the cells."""
+        if len(self.context.pair) == 1 or not len(self.draws):
+            return False
+        with np.errstate(all="ignore"):
+            return abs(np.corrcoef(self.draws[:, self.context.pair].T)[0, 1]) > _MOST_CORRELATION
 
 
 def draws_from(posterior: Posterior) -> Array:

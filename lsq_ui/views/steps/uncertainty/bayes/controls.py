@@ -12,7 +12,7 @@ from lsq_ui.scene.kinds import Number, number_text
 from lsq_ui.scene.settings import Scene
 from lsq_ui.scene.settings.bayes import SPREAD
 from lsq_ui.views.context import Context
-from lsq_ui.views.controls import Control, boxes, button, flag
+from lsq_ui.views.controls import Control, boxes, button, flag, folded, segments
 from lsq_ui.views.searches.belief import NormalPriors, data_widths, known_sigma, normal_priors
 from lsq_ui.views.shared_controls import surface_controls
 from lsq_ui.views.step import Action
@@ -68,15 +68,15 @@ def _prior_controls(context: Context) -> list[Control]:
     with suppress(lsq.InputError):
         if _ridge_priors(context):
             kinds.append(button("Ridge", on=has_ridge, prior_kind="ridge"))
-    legend = "Prior, as mean and sd" if priors else "Prior"
-    made = [Control("prior_kind", "segments", (legend,), buttons=tuple(kinds), main=True)]
-    if priors:
-        names = [problem.names[k] for k in context.pair]
-        texts: list[str] = []
-        for name in names:
-            texts += map(number_text, priors[name]) if name in priors else ["0", _FLAT]
-        made.append(Control("prior", "boxes", tuple(names), tuple(texts)))
-    return made
+    labels: list[str] = []
+    texts: list[str] = []
+    for name in (problem.names[k] for k in context.pair):
+        labels += f"Mean of {name}", f"sd of {name}"
+        texts += map(number_text, priors[name]) if name in priors else ["0", _FLAT]
+    return [
+        Control("prior_kind", "segments", ("Prior",), buttons=tuple(kinds), main=True),
+        *folded(Control("prior", "boxes", tuple(labels), tuple(texts)), opens=False),
+    ]
 
 
 def _sigma_controls(context: Context) -> list[Control]:
@@ -98,10 +98,12 @@ def controls(context: Context) -> list[Control]:
     if scene.tab == "walker":
         made.append(boxes("stride", [scene.stride], stops=_STRIDES, main=True))
         if context.study.problem.p > 1:
-            made.append(flag(scene, "tilted"))
+            made += folded(flag(scene, "tilted"))
     elif scene.tab == "intervals":
         made.append(boxes("level", [scene.level], stops=_LEVELS, main=True))
-    return [*made, *surface_controls(context, with_others=False)]
+    if context.study.can_centre:
+        made += folded(segments(scene, "centre"))
+    return [*made, *folded(*surface_controls(context, with_others=False), opens=False)]
 
 
 def _with_priors(scene: Scene, priors: NormalPriors) -> Scene:

@@ -67,7 +67,7 @@ def draw_markers(context: Context, draws: Array) -> list[Trace]:
     if len(context.pair) == 1 or not len(draws):
         return []
     across, up = draws[:, context.pair].T
-    return [markers(across, up, "dot", "Draws", size=4)]
+    return [markers(across, up, "dot", "Draws", size=5, halo=True)]
 
 
 def fan(scatter: Scatter, draws: Array) -> list[Trace]:
