@@ -9,7 +9,7 @@ const LEAST_SECONDS = 6;
 const WALK_SECONDS = 24;
 const SLOW_STEPS = 12; // about so many are played one by one, before time speeds up
 const LEAST_PERCENT = 1;
-const OF_THE_POSTERIOR = ["surface", "contour", "sample", "dot", "fit"]; // roles that all the rows went into
+const OF_THE_POSTERIOR = ["surface", "contour", "sample", "dot", "bright-dot", "fit"]; // roles that all the rows went into
 
 /** @param {number} number */
 const count = (number) => number.toLocaleString("en");

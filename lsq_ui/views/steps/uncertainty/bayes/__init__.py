@@ -108,7 +108,7 @@ def show(context: Context) -> View:
     with suppress(InputError):  # with no summit to start from, the three pictures stay
         walker = Walker(belief) if tab == "walker" else None
     data = scatter.figure()
-    surface = pictures.surface([walker.path()] if walker else draw_markers(context, belief.draws))
+    surface = pictures.surface([walker.path()] if walker else draw_markers(belief, belief.draws))
     below = Area(tabs=_TABS, tab=tab)
     view = View(data, Area([surface]), below, _readings(belief), warning=_warning(belief))
     if walker:

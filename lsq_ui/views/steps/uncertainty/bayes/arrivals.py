@@ -96,7 +96,7 @@ class Arrivals:
                     "points": int((self.context.study.shown < stage.rows).sum()),
                     "text": self._describe(stage),
                     "fan": packed(figures[0], fan(scatter, draws)),
-                    "surface": packed(figures[1], [*density, *draw_markers(self.context, draws)]),
+                    "surface": packed(figures[1], [*density, *draw_markers(self.belief, draws)]),
                 }
             )
         return frames

@@ -79,7 +79,7 @@ class Belief:
             needed.append(padded(self.of_data(k, _DATA_REACH / 2), credible, self._of_prior(k, 1), share=0))
         return self.context.frame("bayes", wanted, needed)
 
-    @property
+    @lazy
     def is_too_thin_to_see(self) -> bool:
         """Whether the pair on the surface is so correlated that the posterior falls between the cells."""
         if len(self.context.pair) == 1 or not len(self.draws):

@@ -8,7 +8,6 @@ import numpy as np
 from lsq_core.common import Array
 from lsq_core.inference.bayes.posterior import Posterior
 from lsq_ui.text.numbers import number
-from lsq_ui.views.context import Context
 from lsq_ui.views.figures.description import (
     SHADES,
     Axis,
@@ -63,11 +62,12 @@ def density_traces(axes: list[Array], logs: Array, role: str, name: str = "") ->
     return [raster(shades, across, up, "surface"), line(points[:, 0], points[:, 1], "contour", width=1)]
 
 
-def draw_markers(context: Context, draws: Array) -> list[Trace]:
-    if len(context.pair) == 1 or not len(draws):
+def draw_markers(belief: Belief, draws: Array) -> list[Trace]:
+    pair = belief.context.pair
+    if len(pair) == 1 or not len(draws):
         return []
-    across, up = draws[:, context.pair].T
-    return [markers(across, up, "dot", "Draws", size=5, halo=True)]
+    across, up = draws[:, pair].T
+    return [markers(across, up, "bright-dot" if belief.is_too_thin_to_see else "dot", "Draws", size=4)]
 
 
 def fan(scatter: Scatter, draws: Array) -> list[Trace]:
