@@ -7,6 +7,7 @@ import { Canvases, GraphSlot, Markup } from "./components/display.js";
 import { byId, commands, on } from "./dom.js";
 import "./exports.js";
 import { claimFile, startFiles, takeSecret } from "./files.js";
+import "./folding.js";
 import "./gestures/likelihood.js";
 import "./gestures/picking.js";
 import { startGuidance } from "./guidance/index.js";

@@ -37,7 +37,7 @@ def result_figures(context: Context) -> tuple[Figure, Figure | None]:
         y_log=scene.y_log,
         band_level=scene.level / 100 if scene.show_bands else None,
         equation=equation_of(fit) if fit and scene.show_equation else None,
-        read_offs=_read_offs(scene, fit) if fit and study.has_curve else (),
+        read_offs=_read_offs(scene, study) if fit and study.has_curve else (),
         fit_name=study.fit_name if fit else "",
     )
     picture = draw(data, fit, options)
@@ -71,10 +71,9 @@ def _gathered(study: Study, fit: lsq.Fit | None) -> Gathered:
     )
 
 
-def _read_offs(scene: Scene, fit: lsq.Fit) -> list[tuple[float, float]]:
+def _read_offs(scene: Scene, study: Study) -> list[tuple[float, float]]:
     """One that cannot be had says why beside its box."""
-    levels = fit.problem.groups.levels if fit.problem.groups else ()
-    group = scene.read_group if scene.read_group in levels else next(iter(levels), None)
+    fit, group = study.fit, study.group_to_read(scene.read_group)
     points = []
     with suppress(lsq.InputError):
         points += read_offs(fit, y_at=scene.y_at, group=group)

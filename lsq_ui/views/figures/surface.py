@@ -26,6 +26,16 @@ _SMALL_RISE = 1e-4  # of the minimum; below it the legend gives the rise alone
 _LEAST_MARGIN = 1e-13  # of the height, so that a flat curve's axis has distinct ends
 
 
+def contour_lines(axes: Sequence[Array], heights: Array, levels: Array) -> tuple[Array, Array]:
+    """x and y of one broken line through the contours of heights[across, up]."""
+    tracer = contourpy.contour_generator(axes[0], axes[1], heights.T, line_type="ChunkCombinedNan")
+    found = [lines[0][0] for lines in tracer.multi_lines(levels)]
+    points = np.vstack(
+        [np.empty((0, 2)), *(np.r_[part, [[np.nan] * 2]] for part in found if part is not None)]
+    )
+    return points[:, 0], points[:, 1]
+
+
 class Surface:
     """Collects traces over a grid's heights."""
 
@@ -66,14 +76,7 @@ class Surface:
         if grid.bowl and len(grid.over) == 2:
             x, y = grid.bowl.rings(rises) + grid.anchor[self.shown, None, None]
             return pieces(x), pieces(y)
-        tracer = contourpy.contour_generator(
-            self.face.axes[0], self.face.axes[1], self.face.rise.T, line_type="ChunkCombinedNan"
-        )
-        found = [lines[0][0] for lines in tracer.multi_lines(rises)]
-        points = np.vstack(
-            [np.empty((0, 2)), *(np.r_[part, [[np.nan] * 2]] for part in found if part is not None)]
-        )
-        return points[:, 0], points[:, 1]
+        return contour_lines(self.face.axes, self.face.rise, rises)
 
     def place(self, values: Array, ssq: Array | float | None = None) -> tuple[Array, Array]:
         """Where parameters, of shape (p,) or (sets, p), stand in this plot."""

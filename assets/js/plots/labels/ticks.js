@@ -72,6 +72,8 @@ function countTicks([low, high], pixels, room) {
 function evenTicks([low, high], kind, pixels, room) {
   const least = Math.max((high - low) / MOST_TICKS, kind === "plain" ? 0 : 1);
   const largest = Math.max(-low, high);
+  /** @type {Ticks | null} the outer two of a finer step, since one tick gives no scale */
+  let ends = null;
   for (let power = Math.floor(Math.log10(least)); power <= LARGEST_POWER; power++) {
     const steps = [1, 2, 5].map((lead) => lead * 10 ** power);
     for (const step of steps.filter((size) => size >= least)) {
@@ -84,9 +86,14 @@ function evenTicks([low, high], kind, pixels, room) {
         kind === "powers" ? powerLabel(value) : numberLabel(value, step, largest),
       );
       const gap = (step / (high - low)) * pixels;
+      if (values.length < 2 && ends) return ends;
       if (gap >= room(labels)) return { values, labels };
+      const last = values.length - 1;
+      if (last > 1 && last * gap >= room(labels))
+        ends = { values: [values[0], values[last]], labels: [labels[0], labels[last]] };
       if (values.length <= 2) {
         const kept = gap >= TIGHT_FIT * room(labels) ? 2 : 1;
+        if (kept < 2 && ends) return ends;
         return { values: values.slice(0, kept), labels: labels.slice(0, kept) };
       }
     }
