@@ -17,7 +17,8 @@ from lsq_core.models.bound import Model
 from lsq_core.models.groups import Groups
 from lsq_core.models.losses import Loss, Squares
 from lsq_core.models.parameters import Parameters
-from lsq_core.solvers.orthogonal import Nearest, nearest_on_curve, nearest_on_line
+from lsq_core.solvers.orthogonal.nearest import Nearest
+from lsq_core.solvers.orthogonal.rows import SlidingRows
 
 PERFECT = (4 * EPSILON) ** 2  # a sum of squares this small beside y's own is only rounding
 _BLOCK_ROWS = 8192
@@ -191,41 +192,20 @@ class Surface:
     def _linearize(self, values: Array, wanted: Sequence[int], y: Array) -> tuple[Array, Array]:
         if self.uncertainty.x_errors is not None:
             nearest = self._nearest(values, y)
-            slopes = self._shifted_slopes(values, nearest.shifts, wanted)
+            slopes = self._sliding.slopes(self.parameters.for_model(values), nearest.shifts, wanted)
             return nearest.residuals, self.weigh(slopes * nearest.sensitivity[..., None, :])
         predicted, slopes = self.bound.linearize(self.parameters.for_model(values), self.inputs(), wanted)
         if (sensitivity := self.loss.sensitivity(y, predicted)) is not None:
             slopes = slopes * sensitivity[..., None, :]
         return self.weigh(self.loss.residuals(y, predicted)), self.weigh(slopes)
 
-    def _shifted_x(self, shifts: Array | float) -> tuple[Array, ...]:
-        """The rows' x, moved by this many error bars."""
+    @lazy
+    def _sliding(self) -> SlidingRows:
         assert self.uncertainty.x_errors is not None
-        return self.x[0] + shifts * self.uncertainty.x_errors, *self.inputs()[1:]
+        return SlidingRows(self.bound, self.inputs(), self.uncertainty.x_errors, self.weigh(np.ones(self.n)))
 
     def _nearest(self, values: Array, y: Array) -> Nearest:
-        def gaps_at(shifts: Array | float) -> Array:
-            return self.weigh(y - self.predict(values, self._shifted_x(shifts)))
-
-        if self.bound.is_straight:
-            gaps = gaps_at(0.0)
-            return nearest_on_line(gaps, gaps - gaps_at(1.0))
-        if values.ndim == 1:
-            return nearest_on_curve(gaps_at, self.n)
-        each = map(self._nearest, values, np.broadcast_to(y, (len(values), self.n)))
-        return Nearest(*np.reshape(list(each), (len(values), 3, self.n)).swapaxes(0, 1))
-
-    def _shifted_slopes(self, values: Array, shifts: Array, wanted: Sequence[int]) -> Array:
-        def slopes_at(shifts: Array | float) -> Array:
-            return self.bound.linearize(self.parameters.for_model(values), self._shifted_x(shifts), wanted)[1]
-
-        if values.ndim == 1:
-            return slopes_at(shifts)
-        if self.bound.is_straight:
-            here = slopes_at(0.0)
-            return here + shifts[:, None] * (slopes_at(1.0) - here)
-        each = [self._shifted_slopes(*pair, wanted) for pair in zip(values, shifts, strict=True)]
-        return np.reshape(each, (len(values), len(wanted), self.n))
+        return self._sliding.nearest(self.parameters.for_model(values), y)
 
     @np.errstate(all="ignore")
     def as_squares_at(self, values: Array) -> Self:
@@ -239,7 +219,7 @@ class Surface:
             weights = 1 / self.loss.variances(self.predict(values))
             return self._with(loss=Squares(), uncertainty=Uncertainty(weights, True))
         nearest = self._nearest(values, self.y)
-        x, roots = self._shifted_x(nearest.shifts), self.weigh(np.maximum(nearest.sensitivity, EPSILON))
+        x, roots = self._sliding.shifted(nearest.shifts), self.weigh(np.maximum(nearest.sensitivity, EPSILON))
         y = self.predict(values, x) + nearest.residuals / roots
         return self._with(x=x[:1], y=y, uncertainty=Uncertainty(roots**2, True))
 
