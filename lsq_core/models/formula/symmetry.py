@@ -22,6 +22,7 @@ from lsq_core.models.formula.structure import (
     tamed,
 )
 from lsq_core.models.formula.tree import Tree
+from lsq_core.models.parameters import Bounds
 
 _SAME = 1e-9  # relative difference between two curves that is only rounding
 _MOST_SWEEPS = 10
@@ -44,11 +45,26 @@ class _Move:
         return moved if self.blend is None else moved @ self.blend
 
 
+def _plateaus(tree: Tree) -> list[int]:
+    names = [name.lower() for name in tree.parameters]
+    return [names.index(name) for name in _PLATEAUS if name in names]
+
+
 def is_upside_down(tree: Tree, sets: Array) -> np.ndarray:
     """For each set of values, whether its “bottom” lies above its “top”."""
-    names = [name.lower() for name in tree.parameters]
-    plateaus = [names.index(name) for name in _PLATEAUS if name in names]
-    return np.asarray((np.diff(sets[:, plateaus]) < 0).any(axis=1))
+    return np.asarray((np.diff(sets[:, _plateaus(tree)]) < 0).any(axis=1))
+
+
+def upright(tree: Tree, values: Array, held: Array, bounds: Bounds) -> Array:
+    """With its “bottom” below its “top”, unless a `held` value or another parameter's bound forbids that.
+
+    A bound on a plateau does not forbid it: bottom ≥ 0 would mean nothing if the two could trade names.
+    """
+    if not is_upside_down(tree, values[None])[0]:
+        return values
+    turned = plainest(tree, values)
+    is_barred = np.delete(bounds.crossed(turned), _plateaus(tree)).any()
+    return values if is_barred or (turned != held)[~np.isnan(held)].any() else bounds.clip(turned)
 
 
 @np.errstate(all="ignore")

@@ -4,12 +4,14 @@ import copy
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 
 from lsq_core.common import Array
 from lsq_core.models.formula import Formula
+from lsq_core.models.formula.symmetry import upright
 from lsq_core.models.formula.tree import Node, Tree
 from lsq_core.models.losses import Loss
 from lsq_core.models.parameters import Bounds
@@ -32,6 +34,9 @@ def search_holding(formula: Formula, quests: Sequence[Quest], loss: Loss) -> lis
     for places in alike.values():
         _, held, bounds = quests[places[0]]
         found = _search_alike(formula, held, bounds, [quests[place].rows for place in places], loss)
+        if bounds.exist:
+            for start in chain.from_iterable(found):
+                start[:] = upright(formula.tree, start, held, bounds)
         starts.update(zip(places, found, strict=True))
     return [starts[place] for place in range(len(quests))]
 
@@ -41,7 +46,7 @@ def _search_alike(
 ) -> list[Array]:
     is_free = np.isnan(held)
     if not is_free.any():
-        return [held[None]] * len(groups)
+        return [held[None].copy()] * len(groups)
     if not is_free.all():
         formula = copy.copy(formula)
         numbers = tuple((k, float(held[k])) for k in np.flatnonzero(~is_free).tolist())

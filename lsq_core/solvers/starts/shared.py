@@ -8,7 +8,7 @@ import numpy as np
 
 from lsq_core.common import Array
 from lsq_core.models.formula import Formula
-from lsq_core.models.formula.symmetry import equivalents, is_upside_down, plainest
+from lsq_core.models.formula.symmetry import equivalents, is_upside_down, plainest, upright
 from lsq_core.models.losses import Squares
 from lsq_core.models.parameters import Bounds
 from lsq_core.solvers.condensed import condensed
@@ -58,10 +58,15 @@ class SharedSearch:
         pooled, *scouted = search_holding(self.formula, quests, self.surface.loss)
         if not self.own:
             return self._as_values(np.repeat(pooled[:, None], len(self.rows), axis=1))
-        fits = [starts[0] for starts in (pooled, *scouted) if len(starts)]
+        tree = self.formula.tree
+        fits = [
+            upright(tree, starts[0], quest.held, quest.bounds)
+            for starts, quest in zip((pooled, *scouted), quests, strict=True)
+            if len(starts)
+        ]
         if not fits:
             return np.empty((0, self.surface.p))
-        found = self._descend(self._tables(np.array([plainest(self.formula.tree, fit) for fit in fits])))
+        found = self._descend(self._tables(np.array(fits)))
         for _ in range(_MOST_REPAIRS if len(found.values) else 0):
             table = self.surface.parameters.for_model(found.values[0])[self.places]
             costs = self._costs(table)
@@ -76,11 +81,11 @@ class SharedSearch:
 
     def _tables(self, fits: Array) -> Array:
         """The hopeful ones, from fits to all rows and to each scout."""
-        forms = np.array([equivalents(self.formula.tree, fit) for fit in fits])
-        # Upside down, a shared “top” would be the bottom. A fixed or bounded value may call for that form.
-        is_upright = ~is_upside_down(self.formula.tree, forms[-1])
-        if is_upright.any() and np.isnan(self.fixed).all() and not self.bounds.exist:
-            forms = forms[:, is_upright]
+        tree = self.formula.tree
+        forms = np.array([equivalents(tree, plainest(tree, fit)) for fit in fits])
+        # Upside down, a shared “top” would be the bottom. Only a constraint leaves a fit in that form.
+        if not is_upside_down(tree, fits).any():
+            forms = forms[:, ~is_upside_down(tree, forms[-1])]
         # A form that only changes signs is as good as another.
         distinct = np.unique(np.abs(forms[-1][:, self.is_shared]), axis=0, return_index=True)[1]
         forms = forms[:, np.sort(distinct)[:_MOST_FORMS]]
