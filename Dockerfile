@@ -8,6 +8,7 @@ RUN useradd --create-home --uid 10001 lsq
 
 COPY app.py gunicorn.conf.py ./
 COPY assets assets
+COPY docs docs
 COPY lsq_core lsq_core
 COPY lsq_ui lsq_ui
 USER 10001

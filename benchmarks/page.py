@@ -246,7 +246,7 @@ CLICKS = [
     "Optimize",
     "Solve",
     "Summary",
-    "Compare",
+    "All methods",
     "Uncertainty",
     "Check",
 ]

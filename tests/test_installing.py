@@ -20,6 +20,7 @@ def assert_serves_the_page(server):
     assets = findall(r'(?:href|src)="(/lasting/[^"]+)"', fetch("/"))
     assert len(assets) > 20
     assert all(map(fetch, assets))
+    assert "First steps</h1>" in fetch("manual/")
     assert "9.511" in urllib.request.urlopen(server.url + "view", b"{}").read().decode()
 
 

@@ -1,6 +1,7 @@
 // Starts the page. docs/architecture.md says how the parts fit.
 
 import "./bayes/prior.js";
+import "./buttons.js";
 import { showLetters, showPresenting } from "./classroom.js";
 import { Boxes, Menu } from "./components/controls.js";
 import { Canvases, GraphSlot, Markup } from "./components/display.js";
@@ -13,7 +14,7 @@ import "./gestures/picking.js";
 import { startGuidance } from "./guidance/index.js";
 import { showAgain, showFrame, showReply } from "./page.js";
 import { figureOf } from "./plots/plot.js";
-import { commit, goTo, listeners, note, openAddress, requestEnded } from "./session.js";
+import { goTo, listeners, openAddress, requestEnded } from "./session.js";
 import { codeRequestEnded } from "./sharing.js";
 import "./table.js";
 import "./workspace.js";
@@ -35,12 +36,6 @@ function start() {
   window.addEventListener("popstate", () => arrive(takeSecret()));
 }
 
-on("click", "[data-edits]", (button) => {
-  const edits = JSON.parse(button.dataset.edits ?? "");
-  // A button outside the main part is a Dash input, and fires the callback itself.
-  if (button.closest("main")) commit(edits);
-  else note(edits);
-});
 on("click", "[data-command]", (button) => commands[button.dataset.command ?? ""]());
 on("click", "[data-link]", (button) => {
   button.closest("dialog")?.close();

@@ -32,7 +32,7 @@ class Boxes(_OwnComponent):
     className: str
     labels: tuple[str, ...]
     sliders: list[dict[str, Any]]  # the id, min, max and step of each
-    stops: tuple[float, ...]  # what a slider's positions stand for, if not for themselves
+    stops: tuple[float | str, ...]  # what a slider's positions stand for, if not for themselves
     shown: tuple[str, ...]  # the scene's values
     refused: list[str] | None  # an entry that stays in its boxes, to be corrected
     problem: str

@@ -16,7 +16,7 @@ from lsq_ui.scene.settings.general import STEP_LABELS, WORKSPACE
 from lsq_ui.scene.tours import Tours
 from lsq_ui.text.glossary import GLOSSARY
 from lsq_ui.text.keys import KEYS
-from lsq_ui.text.markup import edits_json
+from lsq_ui.text.markup import edits_json, render
 
 TITLE = "Least Squares Explorer"
 AREAS = {"data": "data-plots", "side": "side-plots", "below": "profiles"}  # and the id of their plots
@@ -173,8 +173,7 @@ def _dialog(name: str, title: str, *parts: Any) -> Component:
 
 def _keys_table() -> Component:
     """As one component, because Dash visits every component at each change of any."""
-    rows = (f'<tr><th scope="row">{escape(key)}</th><td>{escape(use)}</td></tr>' for key, use in KEYS.items())
-    return Markup(id="keys-table", html=f"<table>{''.join(rows)}</table>")
+    return Markup(id="keys-table", html=render("manual.html", "keys_table", KEYS))
 
 
 def _dialogs(tours: Tours, config: Config) -> list[Component]:

@@ -54,7 +54,17 @@ def widget(control: Control, problem: str = "", refused: list[str] | None = None
         return _menu(control, classes, problem)
     if control.widget in ("boxes", "text"):
         return _boxes(control, classes, problem, refused)
+    if control.widget == "withheld":
+        return _withheld(control, classes)
     return _button_row(control, classes, problem)
+
+
+def _withheld(control: Control, classes: list[str]) -> Component:
+    rows = [
+        html.Div([html.Span(label, className="label"), html.Span("Hidden until Reveal")], className="row")
+        for label in control.labels
+    ]
+    return html.Div(rows, className=" ".join(classes), **attributes(data_control=control.name))
 
 
 def _menu(control: Control, classes: list[str], problem: str) -> Component:
@@ -112,8 +122,9 @@ def _buttons(control: Control) -> list[Component]:
             marks |= attributes(aria_pressed=str(each.on).lower())
         elif control.widget == "checks":
             marks |= attributes(role="checkbox", aria_checked=str(each.on).lower())
-        style = "primary" if each.primary else ""
-        made.append(html.Button(each.label, disabled=each.disabled, className=style, **marks))
+        if each.disabled:
+            marks |= attributes(aria_disabled="true")
+        made.append(html.Button(each.label, className="primary" if each.primary else "", **marks))
     return made
 
 

@@ -70,7 +70,7 @@ EXAMPLES = {
     ),
     "pendulum": Example(
         "A pendulum lab",
-        "Simulated, with g = 9.81 m/s² and noise of the size of the error bars.",
+        "Simulated, with noise of the size of the error bars.",
         {"x": ("L (m)",), "y": "T (s)", "bars": (("T (s)", "dT (s)"),)}
         | {"model": "formula", "formula": "T = 2*pi*sqrt(L/g)"},
         lambda config: datasets.pendulum(),
@@ -84,7 +84,7 @@ EXAMPLES = {
     ),
     "counts": Example(
         "Counts of seedlings",
-        "Simulated: Poisson counts whose mean is 1 + 1.2 × the hours of sun.",
+        "Simulated: Poisson counts whose mean is linear in the hours of sun.",
         {"x": ("sun (h)",), "y": "seedlings", "loss": "poisson"},
         lambda config: seedlings(),
     ),

@@ -24,6 +24,7 @@ from lsq_ui.scene.tours import Tours
 from lsq_ui.server import serving
 from lsq_ui.server.export_routes import export_routes
 from lsq_ui.server.handover import Handover
+from lsq_ui.server.manual import manual_routes
 from lsq_ui.server.routes import add_refusals, view_routes
 from lsq_ui.server.table_routes import table_routes
 from lsq_ui.server.upload_routes import upload_routes
@@ -74,6 +75,7 @@ def create_app(config: Config | None = None, handover: Handover | None = None) -
         upload_routes(resources, handover),
         export_routes(resources, pacer),
         table_routes(resources),
+        manual_routes(assets),
         serving.script_routes(),
     ):
         server.register_blueprint(routes, url_prefix=config.url_prefix + (routes.url_prefix or ""))

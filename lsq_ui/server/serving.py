@@ -13,8 +13,14 @@ from flask_compress import Compress
 from lsq_ui.config import Config
 
 _PACKAGE = Path(__file__).parent.parent
-# A wheel carries the assets inside the package; a checkout has them beside it.
-ASSETS = _PACKAGE / "assets" if (_PACKAGE / "assets").is_dir() else _PACKAGE.parent / "assets"
+
+
+def shipped_folder(name: str) -> Path:
+    """A wheel carries it inside the package; a checkout has it beside."""
+    return _PACKAGE / name if (_PACKAGE / name).is_dir() else _PACKAGE.parent / name
+
+
+ASSETS = shipped_folder("assets")
 PLOTLY_ADDRESS = f"lasting/plotly-{plotly.__version__}.min.js"
 _PLOTLY_FILE = Path(plotly.__file__).parent / "package_data" / "plotly.min.js"
 # Importing it would make Dash put its scripts in every page.

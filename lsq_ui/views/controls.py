@@ -35,12 +35,12 @@ def button(
 @dataclass(frozen=True)
 class Control:
     name: str  # of the setting or action that it edits
-    widget: str  # "boxes", "text", "menu", "buttons", "segments" or "checks"
+    widget: str  # "boxes", "text", "menu", "buttons", "segments", "checks" or "withheld"
     labels: tuple[str, ...] = ()  # one a row
     values: tuple[str, ...] = ()
     options: tuple[tuple[str, str], ...] = ()
     tracks: tuple[Track, ...] = ()  # a slider for each value
-    stops: tuple[float, ...] = ()  # or one slider that steps through these
+    stops: tuple[float | str, ...] = ()  # or one slider that steps through these
     buttons: tuple[Button, ...] = ()
     main: bool = False  # it stays in presenter mode
     folded: bool = False  # it goes under its step's “More”

@@ -90,6 +90,15 @@ def data_controls(context: Context) -> Sections:
     return [source_menu(context), *shown], folded
 
 
+def _hides_answer(scene: Scene) -> bool:
+    return scene.step == "guess" and not scene.reveal
+
+
+def _withheld(control: Control) -> Control:
+    """It keeps its rows, so that nothing moves at Reveal."""
+    return Control(control.name, "withheld", control.labels, opens=False)
+
+
 def _simulation_controls(scene: Scene) -> Sections:
     tracks = EXAMPLES[scene.data].tracks
     if curve := CURVES.get(scene.truth):
@@ -99,8 +108,8 @@ def _simulation_controls(scene: Scene) -> Sections:
     else:
         truth = [sliders(name, [getattr(scene, name)], [tracks[name]]) for name in ("intercept", "slope")]
         noise, (low, high) = tracks["noise"], _LINE_X_RANGE
-    if scene.step == "guess" and not scene.reveal:  # they are the answer
-        truth = []
+    if _hides_answer(scene):
+        truth = [*map(_withheld, truth)]
     shown = [
         boxes("n", [scene.n], stops=_ROW_COUNTS),
         *(control for control in truth if control.name != "intercept"),
@@ -155,7 +164,10 @@ def model_controls(context: Context) -> Sections:
         if study.is_editable and scene.data != UPLOAD and not (scene.by or scene.more_y):
             folded.append(buttons("why-squares", button("Add an outlier", add_outlier="")))
         if "initial" in (*shaping, *MODELS[scene.model].folded):
-            (shown if "initial" in shaping else folded).extend(start_boxes(study))
+            starts = start_boxes(study)
+            if _hides_answer(scene) and not study.initial:  # an automatic start is close to the fit
+                starts = [*map(_withheld, starts)]
+            (shown if "initial" in shaping else folded).extend(starts)
             if study.initial:  # never folded away, since it decides the result
                 shown.append(buttons("automatic-start", button("Automatic start", initial="auto")))
     return shown, folded

@@ -3,8 +3,9 @@
 import { aheadOfServer, slide, watchControls } from "../controls.js";
 import { fileEdit, lastScene } from "../keyring.js";
 import { commit, note } from "../session.js";
+import { refusals } from "./refusals.js";
 
-const { createElement, useState, useSyncExternalStore } = window.React;
+const { createElement, useLayoutEffect, useState, useSyncExternalStore } = window.React;
 
 /** @typedef {import("../dash").Rendered} Rendered */
 /** @typedef {{ target: { value: string } }} Change */
@@ -23,7 +24,7 @@ const { createElement, useState, useSyncExternalStore } = window.React;
  * @typedef {object} BoxesProps
  * @property {string[]} labels
  * @property {{ id: string, min: number, max: number, step: number }[]} sliders
- * @property {number[]} stops
+ * @property {(number | string)[]} stops
  * @property {string[]} shown
  * @property {string[] | null} refused
  * @property {Rendered} children
@@ -53,22 +54,39 @@ function framed({ name, className, problem }, ...rows) {
 }
 
 /**
- * @param {number[]} stops
- * @param {number} value
+ * @param {(number | string)[]} stops numbers, and perhaps a word
+ * @param {string} text
  */
-function nearestStop(stops, value) {
-  const distances = stops.map((stop) => Math.abs(stop - value));
+function nearestStop(stops, text) {
+  if (stops.includes(text)) return stops.indexOf(text);
+  const distances = stops.map((stop) =>
+    typeof stop === "number" ? Math.abs(stop - Number(text)) : Infinity,
+  );
   return distances.indexOf(Math.min(...distances));
 }
 
 /** @param {ControlProps & BoxesProps} control */
+function useRefusal({ name, refused, problem, shown }) {
+  useLayoutEffect(
+    () => void (refused && refusals.set(name, { texts: refused, problem })),
+    [refused, problem],
+  );
+  const kept = useSyncExternalStore(watchControls, () => refusals.get(name));
+  if (refused) return { texts: refused, problem };
+  return kept?.texts.length === shown.length ? kept : undefined;
+}
+
+/** @param {ControlProps & BoxesProps} control */
 export function Boxes(control) {
-  const { name, labels, sliders, stops, shown, refused, problem, children } = control;
+  const { name, labels, sliders, stops, shown, children } = control;
+  const { texts: refused, problem = control.problem } = useRefusal(control) ?? {};
   const [draft, setDraft] = useState(/** @type {Draft} */ (null));
   const ahead = useAheadOfServer(name);
   const texts = ahead?.length === shown.length ? ahead : (refused ?? shown);
   const ends = shown.length === labels.length ? [""] : [", from", ", to"];
-  const numbers = texts.map((text, index) => (Number.isFinite(Number(text || NaN)) ? text : shown[index]));
+  const canSlideTo = (/** @type {string} */ text) =>
+    Number.isFinite(Number(text || NaN)) || stops.includes(text);
+  const numbers = texts.map((text, index) => (canSlideTo(text) ? text : shown[index]));
 
   function enterDraft() {
     setDraft(null);
@@ -106,7 +124,7 @@ export function Boxes(control) {
       const slid = numbers.with(row, stops.length ? String(stops[Number(target.value)]) : target.value);
       slide(name, slid, () => enter(control, slid));
     }
-    const value = stops.length ? nearestStop(stops, Number(numbers[row])) : numbers[row];
+    const value = stops.length ? nearestStop(stops, numbers[row]) : numbers[row];
     return createElement("input", {
       type: "range",
       ...sliders[row],
@@ -122,7 +140,7 @@ export function Boxes(control) {
     const title = createElement(sliders[row] ? "label" : "span", naming, label);
     return createElement("div", { className: "row" }, title, sliders[row] && slider(row), ...boxes, children);
   });
-  return framed(control, ...rows);
+  return framed({ ...control, problem }, ...rows);
 }
 
 /** @param {ControlProps & { label: string, options: [string, string][], shown: string }} control */

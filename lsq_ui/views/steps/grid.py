@@ -11,18 +11,18 @@ from lsq_core.search import windows
 from lsq_core.search.grid import MAX_AXES, MAX_CELLS
 from lsq_ui.scene.changes import changed
 from lsq_ui.scene.kinds import Numbers
-from lsq_ui.scene.settings import Scene
+from lsq_ui.scene.settings import Scene, parse_setting
 from lsq_ui.scene.settings.general import MAX_PASSES
 from lsq_ui.text.markup import render
 from lsq_ui.text.numbers import count, number
 from lsq_ui.views.context import Context
-from lsq_ui.views.controls import Control, boxes, button, buttons, flag, folded, menu
+from lsq_ui.views.controls import Control, boxes, button, buttons, folded, menu
 from lsq_ui.views.figures.description import Figure, spot
 from lsq_ui.views.figures.prepared import prepare
 from lsq_ui.views.figures.profiles import MOST_PROFILES, cloud_profiles, profile_figure, refitted_profile
 from lsq_ui.views.figures.scatter import Scatter
 from lsq_ui.views.figures.surface import Surface
-from lsq_ui.views.readings import fit_readings, reading
+from lsq_ui.views.readings import compared_readings
 from lsq_ui.views.searches.budget import usual_points
 from lsq_ui.views.searches.grid import (
     USUAL_POINTS,
@@ -39,6 +39,7 @@ from lsq_ui.views.step import Action, Area, Reported, Step, View
 
 _VISIBLE_TILT = 0.3  # the cosine between the columns of the design
 _RESOLUTIONS = (*range(2, 30), *range(30, 100, 5), *range(100, 300, 10), *range(300, 1_001, 50))
+_UNZOOMED = "all"
 _ZOOMS = tuple(round(1 + lead * 10.0**power, 6) for power in range(-4, 1) for lead in (1, 1.5, 2, 3, 4, 5, 7))
 
 
@@ -109,12 +110,9 @@ def show(context: Context) -> View:
         scatter.figure(),
         Area([surface.figure("search")]),
         Area(profiles, render("grid.html", "passes", _passes(context, grid)) if scene.passes else ""),
-        [
-            reading(
-                study, "cell", "Coarse cell" if context.is_coarse else "Best cell", grid.values, grid.ssq
-            ),
-            *fit_readings(study),
-        ],
+        compared_readings(
+            study, "cell", "Coarse cell" if context.is_coarse else "Best cell", grid.values, grid.ssq
+        ),
         _notice(context, grid, standing),
         "Change the points a side, and see whether a cell still lands on the minimum."
         if standing == "exact"
@@ -122,6 +120,20 @@ def show(context: Context) -> View:
         warning,
         replay=lambda: {"prepared": prepare(scatter, surface), "player": "grid"},
     )
+
+
+def _zoom_controls(context: Context) -> list[Control]:
+    """One slider for `scale` and `unzoomed`, which is its far end."""
+    if context.study.fit.is_perfect:  # a multiple of 0 is no zoom
+        return []
+    control = boxes("scale", [_zoom(context)], stops=(*_ZOOMS, _UNZOOMED))
+    return [replace(control, values=(_UNZOOMED,), in_force=True) if context.scene.unzoomed else control]
+
+
+def _choose_zoom(context: Context, texts: list[str]) -> Scene:
+    if [text.strip().lower() for text in texts] == [_UNZOOMED]:
+        return changed(context.scene, unzoomed=True)
+    return changed(context.scene, scale=parse_setting("scale", texts), unzoomed=False)
 
 
 def controls(context: Context) -> list[Control]:
@@ -139,7 +151,6 @@ def controls(context: Context) -> list[Control]:
         button("Reset", reset_window=""),
         button("Polish", polish=""),
     ]
-    zooming = [boxes("scale", [_zoom(context)], stops=_ZOOMS), flag(scene, "unzoomed")]
     return [
         boxes(
             "points", [side], stops=tuple(n for n in _RESOLUTIONS if n ** len(over) <= MAX_CELLS), main=True
@@ -147,7 +158,7 @@ def controls(context: Context) -> list[Control]:
         buttons("search", *row, main=True),
         *centring_controls(context),
         *folded(boxes("window", flat(window(context)), [problem.names[k] for k in over]), opens=False),
-        *folded(*made, *([] if context.study.fit.is_perfect else zooming)),  # a multiple of 0 is no zoom
+        *folded(*made, *_zoom_controls(context)),
     ]
 
 
@@ -176,7 +187,7 @@ def _finished(context: Context) -> lsq.Grid:
 
 def _report(context: Context) -> Reported:
     grid = search(context)
-    return Reported([reading(context.study, "cell", "Best cell", grid.values, grid.ssq)], grid)
+    return Reported(compared_readings(context.study, "cell", "Best cell", grid.values, grid.ssq)[:1], grid)
 
 
 _ACTIONS: dict[str, Action] = {
@@ -187,6 +198,7 @@ _ACTIONS: dict[str, Action] = {
         context.scene, window=flat(windows.widened_window(search(context), context.study.fit))
     ),
     "zoom_to": _zoom_to,
+    "scale": _choose_zoom,
     "reset_window": lambda context, _: fresh_window(context),
     "polish": lambda context, _: changed(context.scene, step="optimize", start=_from_best_cell(context)),
     "refit_from_cell": lambda context, _: changed(context.scene, initial=_from_best_cell(context)),

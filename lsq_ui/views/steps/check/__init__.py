@@ -29,6 +29,12 @@ from lsq_ui.views.steps.check.pins import PinnedFit, model_label, pin_of, pinned
 
 _WORRYING_DISTANCE = 0.5  # Cook's
 _TABS = {"residuals": "Residuals", "models": "Compare models", "anscombe": "Why look?"}
+_GOOD_LOOKS = {
+    "residuals": "a shapeless band around 0.",
+    "qq": "points along the line.",
+    "spread": "level, neither rising nor falling.",
+    "leverage": "no point past a dashed line.",
+}
 
 
 @cache
@@ -110,6 +116,8 @@ def show(context: Context) -> View:
     side = Area(tabs=_TABS, tab=tab)
     if tab == "residuals":
         side.plots = diagnostic_plots(context)
+        for figure in side.plots:
+            figure.extras["notes"] = [f"Good: {_GOOD_LOOKS[figure.id]}"]
     elif tab == "anscombe":
         side.plots, side.html = _anscombe_plots(), render("check.html", "anscombe")
     else:

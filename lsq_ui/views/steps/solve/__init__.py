@@ -64,7 +64,7 @@ TABS = {
     "summary": Tab("Summary", _summary),
     "matrix": Tab("Matrix", _matrix, lambda study: "matrix" in hand_methods(study)),
     "steps": Tab("Gauss–Newton", _steps, lambda study: "steps" in hand_methods(study)),
-    "compare": Tab("Compare", comparison, lambda study: not study.problem.parameters.bounds.exist),
+    "compare": Tab("All methods", comparison, lambda study: not study.problem.parameters.bounds.exist),
 }
 
 
@@ -108,7 +108,7 @@ def show(context: Context) -> View:
         Area([residual_plot(context)]),
         readings,
         notice,
-        "Open Compare: which methods agree, and to how many digits?"
+        "Open All methods: which agree, and to how many digits?"
         if "compare" in tabs
         else "Remove the bounds, and see whether the fit moves.",
         tall=True,

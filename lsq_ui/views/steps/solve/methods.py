@@ -63,7 +63,7 @@ def _refused(label: str, fit: lsq.Fit, refusal: str) -> Attempt:
 
 
 def comparison(context: Context) -> str:
-    """The Compare tab, as HTML."""
+    """The All methods tab, as HTML."""
     study, cells = context.study, None
     fit, problem = study.fit, study.problem
     try:
