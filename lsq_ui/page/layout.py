@@ -187,8 +187,8 @@ def _dialogs(tours: Tours, config: Config) -> list[Component]:
         [
             html.P(
                 "This scene uses your file, which only this tab can open. "
-                "Sharing it lets anyone with the link see "
-                f"every column, until you stop or it expires, {config.upload_hours:g} hours after upload."
+                "Sharing it lets anyone with the link see every column, until you stop or it expires, "
+                f"{config.upload_hours:g} hours after its upload or last edit."
             ),
             _command("Yes, share my file", "share-file", className="primary"),
         ],

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from lsq_core import InputError
 from lsq_ui.scene.kinds import number_text
+from lsq_ui.scene.side_by_side import y_groups
 from lsq_ui.text.markup import edits_json
 from lsq_ui.views.context import Context
 from lsq_ui.views.step import Step
@@ -30,8 +31,7 @@ def _limits(entries: tuple[tuple[str, float], ...], sign: str) -> list[str]:
 def choices_in_force(context: Context) -> list[InForce]:
     """Those that shape the fit and have no control in Learn."""
     scene, found = context.scene, []
-    if scene.by or (scene.more_y and scene.more_y_as == "groups"):
-        by = "y column" if scene.more_y and scene.more_y_as == "groups" else scene.by
+    if by := "y column" if y_groups(scene) else scene.by:
         shared = f", sharing {_listed([*scene.common])}" if scene.common else ""
         clear = edits_json(by="", more_y_as="replicates", common="")
         found.append(InForce("groups", f"Groups by {by}{shared}", clear))

@@ -64,9 +64,9 @@ def test_delayed_replies_never_leave_an_old_result(visit):
     user.page.route(CALLBACK, delay)
     for slope in ("6", "7", "8", "13"):
         user.type("slope", slope)
-    user.reads("y = 32.10 + 12.51 x")
+    user.reads("y = 32.096061 + 12.511143 x")
     user.page.wait_for_timeout(1_000)
-    user.reads("y = 32.10 + 12.51 x")
+    user.reads("y = 32.096061 + 12.511143 x")
     expect(user.box("slope")).to_have_value("13")
 
 

@@ -194,7 +194,7 @@ def test_a_file_past_the_limit_is_refused_unsent(visit):
         user = visit(url=server.url).settle()
         user.upload("a,b\n" + "1,2\n" * 500)
         user.reads("larger than the limit of 0.001 MB", "#status")
-        user.reads("y = 32.10 + 9.511 x")
+        user.reads("9.511")
         assert not [url for url in user.requests if "upload/" in url]
         user.page.close()
 

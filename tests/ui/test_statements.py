@@ -204,7 +204,7 @@ def test_a_thinned_replay_holds_the_best_cell(tab, points):
     prepared = tab.edit(points=points).reply["replay"]["prepared"]
     across, up = (np.frombuffer(base64.b64decode(axis["bytes"])) for axis in prepared["axes"])
     column, row = divmod(prepared["best"], len(up))
-    assert f"Best cell y = {across[column]:.2f} + {up[row]:.3f} x" in tab.text
+    assert f"Best cell y = {across[column]:.6f} + {up[row]:.7f} x" in tab.text
 
 
 def test_the_window_comes_back_after_huge_noise(tab):
