@@ -17,10 +17,14 @@ class Asked:
 
     def __init__(self, context: Context) -> None:
         scene, fit = context.scene, context.study.fit
-        levels = fit.problem.groups.levels if fit.problem.groups else ()
-        self.group = scene.read_group if scene.read_group in levels else next(iter(levels), None)
+        self.group = context.study.group_to_read(scene.read_group)
         self.refusals: list[str] = []
-        derived = {text: self._attempt(text, fit.derive, text) for text in scene.derive}
+        self.expressions = {  # by label: the text, and the group that it is worked out for
+            text if group is None else f"{text} for {group}": (text, group)
+            for text in scene.derive
+            for group in fit.answers.groups_meant(text)
+        }
+        derived = {label: self._attempt(label, fit.derive, *each) for label, each in self.expressions.items()}
         self.derived = {text: found for text, found in derived.items() if found is not None}
         self.y_at = self.x_at = None
         self.height = fmean(scene.x_at or [0])

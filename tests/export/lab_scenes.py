@@ -94,6 +94,8 @@ SCENES = {
     | {"more_y_as": "groups", "model": "dose-response", "common": ["top", "bottom"], "lower": "bottom=0"}
     | {"fixed": "hill[B]=1", "x_log": "yes", "x_at": 50, "derive": ["top - bottom", "EC50[C]/EC50[A]"]}
     | FIGURE,
+    "replicates in groups": {"content": table("dose,wt1,wt2,mut1", DOSES, *WELLS), "x": "dose", "y": "wt1"}
+    | {"more_y": ["wt2", "mut1"], "more_y_as": "both", "model": "michaelis-menten", "derive": "Vmax/Km"},
     "replicates": PLATE | {"model": "michaelis-menten", "bars": ["A", "2"], "left_out": "4"},
     "two solutions": curve("lorentzian") | {"x_range": "0,20", "x_at": "30,31", "edits": "3:1:14,60:19:11"},
     "damped oscillation": curve("damped"),

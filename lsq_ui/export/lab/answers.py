@@ -25,7 +25,8 @@ class LabAnswers:
         values = "unshifted(b)" if is_shifted else "b"
         terms = {name: language.entry(values, name) for name in self._fit.estimates}
         self.derived = {
-            text: self._fit.answers.expression(text)[1].source(language.name, terms) for text in asked.derived
+            label: self._fit.answers.expression(*asked.expressions[label])[1].source(language.name, terms)
+            for label in asked.derived
         }
         self.unclaimed = [k for k, each in enumerate(asked.derived.values()) if math.isnan(each.std_error)]
 

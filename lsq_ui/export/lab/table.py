@@ -39,7 +39,10 @@ class LabTable:
         if data.x_error:
             yield data.x_error, self._bars(selection.x[0])
         if selection.more_y_are_groups:
-            yield "group", self._language.literal(y)
+            yield (
+                "group",
+                self._language.literal(selection.y_groups[(selection.y, *selection.more_y).index(y)]),
+            )
         elif selection.by:
             yield "group", self._categories(read_groups(self._frame, selection.by))
         if selection.keep:
