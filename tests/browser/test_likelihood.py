@@ -80,4 +80,4 @@ def test_the_bowl_turns_over_and_the_noise_changes_the_fit(visit):
     user.press("Turn over")
     user.reads("Deviance surface", "#surface figcaption")
     bowl, hill = (user.traces(plot)[0]["y"] for plot in ("bowl", "hill"))
-    assert min(bowl, key=bowl.get) == max(hill, key=hill.get)
+    assert bowl.index(min(bowl)) == hill.index(max(hill))
