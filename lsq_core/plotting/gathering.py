@@ -6,8 +6,8 @@ import numpy as np
 
 from lsq_core.common import Array
 from lsq_core.data.columns import Column
-from lsq_core.inference.diagnostics import rows_to_show
 from lsq_core.data.units import with_powers
+from lsq_core.inference.diagnostics import rows_to_show
 from lsq_core.minimum import Minimum
 from lsq_core.plotting.points import NO_GROUP, Observations, Points
 

@@ -1,8 +1,8 @@
 """The names of an upload.
 
-A *key* is the secret that opens it, and ends in its first expiry. A *record* is the key's hash, under which it is
-stored, so that the store itself opens nothing. A *tag* is a scene's `file` setting, and opens nothing: it
-tells which record, which content, which way of reading it and, if the user has changed the table, which
+A *key* is the secret that opens it, and ends in its first expiry. A *record* is the key's hash, under which
+it is stored, so that the store itself opens nothing. A *tag* is a scene's `file` setting, and opens nothing:
+it tells which record, which content, which way of reading it and, if the user has changed the table, which
 revision. Format 1 had no expiry in its keys, and only the record in its tags.
 """
 
