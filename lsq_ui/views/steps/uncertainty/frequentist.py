@@ -99,10 +99,7 @@ def show(context: Context) -> View:
         below = Area([cut_profile(context, k, level) for k in shown], table, tabs, tab)
     notice = "The broader the basin, the wider the interval."
     if fit.problem.p > 1:
-        notice = (
-            "The region reaches past the intervals because it must catch "
-            "both parameters at once; each interval catches one."
-        )
+        notice = "The region reaches past the intervals: it must catch both parameters at once."
     if not np.isfinite(profile_intervals(study, level)).all():
         notice = "An open end means that the profile never meets the cut: the data set no limit on that side."
     return View(

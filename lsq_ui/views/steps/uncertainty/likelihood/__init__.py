@@ -25,12 +25,13 @@ _LABELS = {name: label for name, (label, _) in TABS.items()}
 
 def _readings(trial: Trial) -> list[Reading]:
     digits = digits_to_differ(trial.summit, trial.summit + 1, least=5)
+    yours, summit = (f"log L {number(log, digits)}" for log in (trial.log, trial.summit))
+    if trial.problem.p > len(trial.context.pair):  # two long equations would crowd out the plots
+        place = ", ".join(f"{trial.problem.names[k]} = {number(trial.values[k])}" for k in trial.context.pair)
+        return [Reading("guess", trial.name, yours, place), Reading("fit", "Summit", summit)]
     return [
-        Reading(role, label, short_equation(trial.fit, values), f"log L {number(log, digits)}")
-        for role, label, values, log in (
-            ("guess", trial.name, trial.values, trial.log),
-            ("fit", "Summit", trial.fit.values, trial.summit),
-        )
+        Reading("guess", trial.name, short_equation(trial.fit, trial.values), yours),
+        Reading("fit", "Summit", short_equation(trial.fit, trial.fit.values), summit),
     ]
 
 

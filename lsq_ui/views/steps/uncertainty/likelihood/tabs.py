@@ -136,7 +136,7 @@ def _why(trial: Trial, scatter: Scatter) -> Area:
     with np.errstate(divide="ignore"):
         costs = -np.log(density)
     edge, heights = outline(likelihood, predicted, sd)
-    own, beside, name = noise.name.capitalize(), other.name.capitalize(), density_name(trial)
+    own, name = noise.name.capitalize(), density_name(trial)
     wanted = [
         padded(y - predicted, share=0.02),
         (0, 1.1 * max(density.max(), math.exp(other_logs.max()))),
@@ -144,8 +144,8 @@ def _why(trial: Trial, scatter: Scatter) -> Area:
     x_range, density_range = trial.context.frame(f"{noise.name} noise", wanted)
     (cost_range,) = trial.context.frame(f"{noise.name} cost", [padded(-other_logs)])
     shapes = [
-        area(edge - predicted, heights, "guess", own, opacity=0.35),
-        line(other_y - predicted, np.exp(other_logs), "other", beside),
+        area(edge - predicted, heights, "guess", opacity=0.35),
+        line(other_y - predicted, np.exp(other_logs), "other"),
     ]
     cost_lines = [
         line(other_y - predicted, -other_logs, "other"),
