@@ -2,7 +2,6 @@
 
 import math
 
-import contourpy
 import numpy as np
 
 from lsq_core.common import Array
@@ -21,6 +20,7 @@ from lsq_ui.views.figures.description import (
     spot,
 )
 from lsq_ui.views.figures.scatter import Scatter
+from lsq_ui.views.figures.surface import contour_lines
 from lsq_ui.views.searches.belief import normal_priors
 from lsq_ui.views.steps.uncertainty.bayes.belief import Belief
 from lsq_ui.views.steps.uncertainty.bayes.controls import first_priors
@@ -55,11 +55,8 @@ def density_traces(axes: list[Array], logs: Array, role: str, name: str = "") ->
         ]
     shades = -np.expm1(-falls.T / _COLOUR_ROOT) * (SHADES - 1) + 1.5
     across, up = ((float(axis[0]), float(axis[-1])) for axis in axes)
-    tracer = contourpy.contour_generator(axes[0], axes[1], falls.T, line_type="ChunkCombinedNan")
-    found = [lines[0][0] for lines in tracer.multi_lines(_CONTOUR_FALLS)]
-    gap = np.full((1, 2), np.nan)
-    points = np.vstack([gap, *(np.r_[part, gap] for part in found if part is not None)])
-    return [raster(shades, across, up, "surface"), line(points[:, 0], points[:, 1], "contour", width=1)]
+    contours = line(*contour_lines(axes, falls, _CONTOUR_FALLS), "contour", width=1)
+    return [raster(shades, across, up, "surface"), contours]
 
 
 def draw_markers(belief: Belief, draws: Array) -> list[Trace]:
