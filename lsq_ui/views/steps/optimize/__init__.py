@@ -20,7 +20,7 @@ from lsq_ui.views.figures.description import spot
 from lsq_ui.views.figures.prepared import prepare
 from lsq_ui.views.figures.scatter import Scatter
 from lsq_ui.views.figures.surface import Surface
-from lsq_ui.views.readings import fit_readings, reading
+from lsq_ui.views.readings import compared_readings, fit_readings
 from lsq_ui.views.searches.budget import backdrop
 from lsq_ui.views.searches.runs import (
     chosen_methods,
@@ -37,7 +37,7 @@ from lsq_ui.views.steps.optimize.paths import (
     surface_ranges,
 )
 
-_TABLE_DIGITS = 8  # as R prints the lessons' answers
+_TABLE_DIGITS = 10  # past these, the count of correct digits tells the runs apart
 _STEP_LEADS = (1, 1.1, 1.2, 1.4, 1.6, 1.8, 2, 2.3, 2.6, 3, 3.5, 4, 4.5, 5, 5.5, 6, 6.5, 7, 7.5, 8, 9)
 
 
@@ -100,14 +100,14 @@ def show(context: Context) -> View:
     winner = min(found, key=lambda run: (not run.converged, run.evaluations))
     label = METHODS[winner.method].label
     verdict = "none reached the minimum" if all(run.failed for run in found) else "not finished yet"
-    first = Reading(winner.method, "Optimizers", verdict)
+    readings = [Reading(winner.method, "Optimizers", verdict), *fit_readings(study)]
     if winner.converged:
-        first = reading(study, winner.method, f"{label} stopped at", winner.values, winner.ssq)
+        readings = compared_readings(study, winner.method, f"{label} stopped at", winner.values, winner.ssq)
     return View(
         scatter.figure(),
         Area([figure]),
         Area([progress_figure(context, found)], _runs_table(context, found)),
-        [first, *fit_readings(study)],
+        readings,
         _notice(found),
         _try_this(context, found),
         _warning(context, found, refusals),
@@ -132,11 +132,11 @@ def controls(context: Context) -> list[Control]:
         powers = range(min(safe, 0) - 2, max(safe + 1, 0) + 1)
         stops = tuple(float(f"{lead}e{power}") for power in powers for lead in _STEP_LEADS)
         made.append(boxes("step_size", [step_size(context)], stops=stops, main=True))
-        automatic = button("Automatic step size", disabled=not scene.step_size, step_size="auto")
-        made.append(buttons("automatic-step", automatic, main=True))
     made += centring_controls(context)
     if problem.p > 1:
         made.append(flag(scene, "solid", main=True))
+    if "gradient-descent" in chosen and scene.step_size:  # last, so that it moves no other control
+        made.append(buttons("automatic-step", button("Automatic step size", step_size="auto"), main=True))
     if chosen != ["brent"]:
         made += folded(
             boxes("start", start(context), [f"Start {name}" for name in problem.names]), opens=False
