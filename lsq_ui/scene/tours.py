@@ -26,6 +26,9 @@ _HARMLESS = {
     "bands",
     "row",
     "pins",
+    "editing",
+    "trial",
+    "relief",
 }
 _BEARING_ON_ANSWERS = [name for name in SETTINGS if name not in _HARMLESS]
 

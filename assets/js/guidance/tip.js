@@ -65,20 +65,22 @@ on("pointerover", "*", (target, { pointerType, buttons }) => {
   else timer = setTimeout(showTip, subject.matches(".term") ? HOVER_MS.term : HOVER_MS.control, subject);
 });
 
-let isUsingKeys = false;
-on("pointerdown", "*", (target) => {
-  isUsingKeys = false;
+let device = "mouse"; // or "touch", "pen" or "keys"
+on("pointerdown", "*", (target, { pointerType }) => {
+  device = pointerType;
   if (!target.closest("#meaning")) hideTip();
 });
 on("click", ".term, .control :is(.label, legend)", showTip);
-on("focusin", EXPLAINED, (subject) => (isUsingKeys || subject.matches(".term")) && showTip(subject));
+// A finger cannot hover, so a choice explains itself as it is made.
+on("click", ".control:is(.checks, .segments) button", (choice) => device === "touch" && showTip(choice));
+on("focusin", EXPLAINED, (subject) => (device === "keys" || subject.matches(".term")) && showTip(subject));
 on("focusout", EXPLAINED, (subject) => subject === explained && hideTip());
 on("input", "*", hideTip);
 document.addEventListener("scroll", () => explained && place(byId("meaning"), explained), { capture: true });
 document.addEventListener(
   "keydown",
   (event) => {
-    isUsingKeys = true;
+    device = "keys";
     if (event.key === "Escape" && explained) event.preventDefault(); // so that it closes nothing else
     if (["Escape", "Enter", " "].includes(event.key)) hideTip();
   },
