@@ -9,8 +9,10 @@ from lsq_core.errors import InputError
 from lsq_core.inference.answers.parameters import Answers
 from lsq_core.inference.answers.read_off import CurveReader
 from lsq_core.minimum import Minimum
+from lsq_core.problem import Problem
 
 _MOST_LINES = 5  # of one value each; more values run on in one line
+_MOST_CATEGORIES = 4  # that are spelled out
 _MOST_GROUPS = 8  # whose values the legend has room for
 
 
@@ -18,6 +20,14 @@ _MOST_GROUPS = 8  # whose values the legend has room for
 class Equation:
     lines: list[str]  # the model, and the values that all groups share
     groups: list[str]  # each group's name, with its own values
+
+
+def in_brief(problem: Problem) -> str:
+    """A model with too many categories to spell out, in words. Empty for any other."""
+    if not any(len(column.levels or ()) > _MOST_CATEGORIES for column in problem.predictors):
+        return ""
+    x = ", ".join(column.name for column in problem.predictors)
+    return f"{problem.response.name} by {x}, with a term for each category"
 
 
 def equation_of(fit: Minimum) -> Equation:
@@ -30,6 +40,8 @@ def equation_of(fit: Minimum) -> Equation:
             f"{label} = {estimates[name + ending]}" for label, name in labelled if name + ending in estimates
         ]
 
+    if brief := in_brief(fit.problem):
+        return Equation([brief], list(levels))
     shared = values()
     lines = [equation.text(), *(shared if len(shared) <= _MOST_LINES else [", ".join(shared)])]
     if len(levels) > _MOST_GROUPS:

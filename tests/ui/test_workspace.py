@@ -7,6 +7,7 @@ import pytest
 
 import lsq_core as lsq
 from lsq_core import InputError
+from lsq_core.plotting.wording import equation_of
 from lsq_ui.scene.tours import Tours
 from lsq_ui.views.workspace.entries import several_with_points
 
@@ -239,3 +240,8 @@ def test_an_emptied_group_is_named_and_the_others_stand(tab):
 def test_an_axis_raises_whole_powers(name, title):
     fit = lsq.fit(lsq.Problem(lsq.simulate().rename(columns={"y": name}), "x", name))
     assert fit.plot().layout.yaxis.title.text == title
+
+
+def test_many_categories_are_not_spelled_out_on_the_figure():
+    fit = lsq.fit(lsq.Problem(lsq.simulate().assign(diet=[*"abcdef"] * 5), "diet", "y"))
+    assert equation_of(fit).lines == ["y by diet, with a term for each category"]

@@ -14,7 +14,7 @@ const GRID_ID = "table-cells";
 const SPARE_ROWS = 25; // blank ones at the end, to type in
 const [FEWEST_LETTERS, MOST_LETTERS] = [5, 19]; // that a column has room for, at least
 
-const MOST_HEADING_LETTERS = 10;
+const MOST_HEADING_LETTERS = 14;
 const DIGIT_PX = 8.2;
 const PADDING_PX = 14;
 const FEWEST_DIGITS = 3;

@@ -10,10 +10,10 @@ from lsq_core.data.columns import Column, split_unit
 from lsq_core.models.bound import Model
 from lsq_core.models.equations import Equation
 from lsq_core.models.linear import MAX_DEGREE
+from lsq_core.plotting.wording import in_brief
 from lsq_ui.scene.models import MODELS
 from lsq_ui.views.context import Context
 
-_MOST_CATEGORIES = 4  # that are spelled out
 _ANY_VALUES = np.arange(MAX_DEGREE + 2.0)
 
 
@@ -40,10 +40,7 @@ def model_equation(context: Context) -> str:
     """Empty if the model cannot be read beside these columns."""
     with suppress(InputError):
         fit = context.study.fit
-        if any(len(column.levels or ()) > _MOST_CATEGORIES for column in fit.problem.predictors):
-            x, y = _axis_names(context)
-            return f"{y} by {', '.join(x)}, with a term for each category"
-        return fit.equation.text()
+        return in_brief(fit.problem) or fit.equation.text()
     with suppress(InputError):
         model, (x, y) = context.study.model, _axis_names(context)
         if len(x) == 1:
