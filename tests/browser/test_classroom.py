@@ -42,8 +42,9 @@ def test_presenter_mode_and_the_clicker(visit):
     user.page.keyboard.press("f")
     assert user(".plot.filling").bounding_box() == {"x": 0, "y": 0, "width": 1280, "height": 720}
     user.page.keyboard.press("Escape")
-    user.page.keyboard.press("?")
-    user.reads("Presenter mode", "dialog[open]")
+    with user.page.expect_popup() as manual:
+        user.page.keyboard.press("?")
+    expect(manual.value).to_have_url(re.compile("/manual/"))
 
 
 @pytest.mark.parametrize("theme", ["light", "dark"])

@@ -34,7 +34,14 @@ def scrolled(user):
 
 
 @pytest.mark.parametrize(
-    "link", ["step=guess", "step=grid&points=20", "step=optimize", "step=optimize&solid=yes", "step=check"]
+    "link",
+    [
+        "step=guess",
+        "step=grid&points=20",
+        "step=optimize",
+        "step=optimize&solid=yes",
+        "step=uncertainty&lens=bayes",
+    ],
 )
 def test_a_swipe_on_any_plot_scrolls_and_changes_nothing(visit, link):
     user = visit(f"?{link}", **PHONE).settle()
