@@ -85,7 +85,7 @@ class Belief:
         if len(self.context.pair) == 1 or not len(self.draws):
             return False
         with np.errstate(all="ignore"):
-            return abs(np.corrcoef(self.draws[:, self.context.pair].T)[0, 1]) > _MOST_CORRELATION
+            return bool(np.abs(np.corrcoef(self.draws[:, self.context.pair].T)).min() > _MOST_CORRELATION)
 
 
 def draws_from(posterior: Posterior) -> Array:

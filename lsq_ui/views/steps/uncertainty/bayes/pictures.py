@@ -34,7 +34,7 @@ _LEGEND = ((1, "peak"), (0.3, "0.3"), (0.03, "0.03"), (0, "0"))
 _CONTOUR_FALLS = np.array([0.5, 2, 4.5])  # in log density: 1, 2 and 3 sds from the top of a bell
 _DEEPEST_FALL = 1e6
 _HEIGHTS = (-0.04, 1.18)  # of densities that are scaled to a top of 1
-_FAN_POINTS = 60  # along each curve, at least
+_FAN_POINTS = 60  # along each curve
 _MOST_CURVES = 120  # of all groups together
 
 
@@ -74,7 +74,10 @@ def fan(scatter: Scatter, draws: Array) -> list[Trace]:
         return []
     levels = study.problem.groups.levels if study.problem.groups else [None]
     draws = draws[: max(_MOST_CURVES // len(levels), 1)]
-    places = np.linspace(0, len(scatter.along) - 1, min(len(scatter.along), _FAN_POINTS)).astype(int)
+    places = np.arange(len(scatter.along))
+    if len(places) > _FAN_POINTS:  # a curve, which may have a pole just beyond the data
+        first, last = np.searchsorted(scatter.along, [scatter.x.min(), scatter.x.max()]).tolist()
+        places = np.linspace(first, last, _FAN_POINTS).astype(int).clip(max=places[-1])
     y = np.vstack([scatter.heights(draws, group=level)[:, places] for level in levels])
     x = np.broadcast_to(scatter.along[places], y.shape)
     return [line(pieces(x), pieces(y), "sample", "Draws", width=1, opacity=0.55)]
