@@ -9,6 +9,7 @@ import numpy as np
 from lsq_core import InputError
 from lsq_core.common import Array, lazy
 from lsq_core.data.columns import Column, read_numbers, split_unit
+from lsq_core.data.reading import error_columns
 from lsq_core.models.formula.expression import Expression
 from lsq_ui.scene.settings import Scene
 from lsq_ui.scene.source import Source
@@ -37,14 +38,20 @@ class Columns:
     def __init__(self, opened: Source, scene: Scene) -> None:
         self._opened, self._time_unit = opened, scene.time_unit
         self._texts, self.given_bars = dict(scene.computed), dict(scene.bars)
-        if scene.y in self.given_bars:  # columns beside y take its error bars, unless they have their own
-            self.given_bars = dict.fromkeys(scene.more_y, self.given_bars[scene.y]) | self.given_bars
+        if scene.more_y and scene.y in self.given_bars:
+            self.given_bars = self._bars_beside(scene.more_y, self.given_bars[scene.y]) | self.given_bars
         self.computed: dict[str, Expression] = {}  # each comes after those that it uses
         self.problems: dict[str, str] = {}
         self._values: dict[str, Array] = {}
         self._slopes: dict[str, dict[str, Array]] = {}  # by each column that it uses
         for name in self._texts:
             self._compute([name])
+
+    def _bars_beside(self, names: Sequence[str], bars_of_y: str) -> dict[str, str]:
+        """Columns beside y take its error bars, unless those are a column and they have one of their own."""
+        frame = self._opened.frame
+        own = error_columns(frame) if bars_of_y in frame else {}
+        return {name: own.get(name, bars_of_y) for name in names}
 
     @lazy
     def source(self) -> Source:

@@ -73,7 +73,7 @@ class GridTable(TypedDict):
 
 def grid_table(context: Context, top_row: int) -> GridTable:
     scene, study = context.scene, context.study
-    source, roles = study.source, _roles(scene)
+    source, roles = study.source, _roles(scene, context.study.columns.given_bars)
     formulas = dict(scene.computed)
 
     def described(column_id: str, name: str) -> GridColumn:
@@ -172,8 +172,8 @@ def _faults(source: Source) -> dict[tuple[int, str], str]:
     return found | (source.typing.faults if source.typing else {})
 
 
-def _roles(scene: Scene) -> dict[str, tuple[str, ...]]:
-    bars = {} if LOSSES[scene.loss].knows_noise else dict(scene.bars)
+def _roles(scene: Scene, given_bars: dict[str, str]) -> dict[str, tuple[str, ...]]:
+    bars = {} if LOSSES[scene.loss].knows_noise else given_bars
     ys = (scene.y, *scene.more_y)
     weight = {"±y" if scene.weight_as == "errors" else "weight": (scene.weight,)} if scene.weight else {}
     return {

@@ -98,3 +98,10 @@ def test_a_label_does_not_override_a_known_unit():
 def test_a_typo_in_an_unnamed_column_is_no_circle(tab):
     tab.upload("L,T\n1,2\n2,2.8\n3,3.5\n").edit(step="fit", computed=["Tt^2", "Tt^2"], y="Tt^2")
     assert "“Tt” is not known here" in tab.text and "circular" not in tab.text
+
+
+def test_each_column_takes_its_own_error_bars(tab):
+    tab.upload("x,a,a sd,b,b sd\n1,1.1,0.1,2,0.5\n2,1.9,0.1,4.2,0.5\n3,3.1,0.1,5.9,0.5\n")
+    tab.edit(step="fit", x="x", y="a", weight="a sd").edit(toggle_y="b")
+    # A slope's standard error is σ/√2 at these x.
+    assert "1.00 ± 0.07" in tab.text and "1.95 ± 0.35" in tab.text

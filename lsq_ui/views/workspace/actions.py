@@ -39,11 +39,18 @@ def _axes_named(formula: str, scene: Scene, columns: list[str]) -> dict[str, obj
     return {"y": y, "x": (scene.y,) if scene.x == (y,) else scene.x}
 
 
+def _with_errors_as_bars(scene: Scene) -> Scene:
+    """Errors given for the whole fit become y's own, which outlast weights and leave other columns theirs."""
+    if not scene.weight or scene.weight_as != "errors":
+        return scene
+    return changed(scene, bars=tuple((dict(scene.bars) | {scene.y: scene.weight}).items()), weight="")
+
+
 def _toggle_y(context: Context, texts: list[str]) -> Scene:
     """The columns' names say what they are, until the user says otherwise."""
     scene, names = context.scene, [*context.scene.more_y, *texts]
     more_y = parse_setting("more_y", [name for name in names if names.count(name) == 1])
-    new = changed(scene, more_y=more_y)
+    new = changed(_with_errors_as_bars(scene), more_y=more_y)
     if not new.more_y:
         return changed(new, more_y_as=Scene.more_y_as)
     if scene.by or (scene.more_y and scene.more_y_as != suggested_kind(y_columns(scene))):
@@ -55,9 +62,7 @@ def _weigh(context: Context, texts: list[str]) -> Scene:
     scene, name = context.scene, parse_setting("weight", texts)
     if not name and scene.weight_as == "errors":
         return scene
-    if scene.weight and scene.weight_as == "errors":  # they come back when the weights go
-        scene = changed(scene, bars=tuple((dict(scene.bars) | {scene.y: scene.weight}).items()))
-    return changed(scene, weight=name, weight_as="relative")
+    return changed(_with_errors_as_bars(scene), weight=name, weight_as="relative")
 
 
 def _work_out(context: Context, texts: list[str]) -> Scene:
