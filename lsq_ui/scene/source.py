@@ -38,7 +38,6 @@ class Source:
     title: str
     credit: str = ""
     table: lsq.Table | None = None  # for a file: how it was read
-    expires: float = 0.0
     can_be_reread: bool = False  # the server has the file itself
     changed: dict[Cell, str] = field(default_factory=dict)  # what each held before the user changed it
     typing: Typing | None = None

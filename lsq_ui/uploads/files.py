@@ -138,12 +138,10 @@ class Files(Records):
                     if is_saved(content)
                     else lsq.read_table(content, options, limits)
                 )
-        original = Source(
-            table.frame, about["name"], table=table, expires=about["expires"], can_be_reread=True
-        )
+        original = Source(table.frame, about["name"], table=table, can_be_reread=True)
         if saved := about.get("saved"):
             account = table if saved["has_account"] else None
-            original = Source(table.frame, saved["title"], saved["credit"], account, about["expires"])
+            original = Source(table.frame, saved["title"], saved["credit"], account)
         name = Tag.parse(tag).revision
         return revised(original, self.revisions.get(record, name)) if name else original
 

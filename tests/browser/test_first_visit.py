@@ -91,6 +91,10 @@ def test_a_fold_opens_for_a_choice_in_force(visit):
     user.page.wait_for_url("**/?step=grid&scale=8")
     user("#scale").press("End")
     user.page.wait_for_url("**unzoomed=yes")
+    user.press("Tours")
+    user("#tours-dialog").get_by_text("Grid search").click()
+    user.reads("Grid search, 1 of", "#notice")
+    expect(user("#step-more")).not_to_have_attribute("open", "")
 
 
 def test_a_second_click_on_a_checkbox_counts_before_the_first_is_answered(visit):

@@ -9,9 +9,6 @@ import lsq_core as lsq
 def test_the_opening_page_is_the_grid_lesson(tab):
     assert "Best cell y = 31.909548 + 9.5226131 x SSQ 9272.235" in tab.text
     assert "Exact y = 32.096061 + 9.5111429 x SSQ 9272.029" in tab.text
-        "Best cell y = 31.909548 + 9.5226131 x SSQ 9272.235 Exact y = 32.096061 + 9.5111429 x SSQ 9272.029"
-        in tab.text
-    )
     assert tab.values("window") + tab.values("points") + tab.values("scale") == [
         "10",
         "50",

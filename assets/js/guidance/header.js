@@ -16,7 +16,7 @@ function showMenu(isOpen) {
 }
 
 commands.menu = () => showMenu(!isMenuOpen());
-commands.manual = () => window.open(`${site.root}manual/`, "lsq-manual");
+commands.manual = () => window.open(`${site.root}manual/`, "_blank", "noopener");
 
 document.addEventListener(
   "click",

@@ -7,14 +7,28 @@ import { dropStaleTip } from "./tip.js";
 
 /** @type {string[]} the folded controls that were in force at the last reply */
 let inForce = [];
+/** @type {Set<HTMLDetailsElement>} */
+const selfOpened = new Set();
 
 /** A fold opens when a choice in it comes into force, and is then the user's to close. */
 function openFolds() {
   const controls = /** @type {HTMLElement[]} */ ([...document.querySelectorAll("details .in-force")]);
-  for (const control of controls)
-    if (!inForce.includes(control.dataset.control ?? ""))
-      control.closest("details")?.setAttribute("open", "");
+  for (const control of controls) {
+    const fold = control.closest("details");
+    if (!fold || fold.open || inForce.includes(control.dataset.control ?? "")) continue;
+    fold.open = true;
+    selfOpened.add(fold);
+  }
   inForce = controls.map((control) => control.dataset.control ?? "");
+}
+
+/** One that opened by itself does not outlast the scene that it opened for, as a tour moves on. */
+function closeSpentFolds() {
+  for (const fold of selfOpened) {
+    if (fold.querySelector(".in-force")) continue;
+    fold.open = false;
+    selfOpened.delete(fold);
+  }
 }
 
 function markLabels() {
@@ -33,9 +47,10 @@ export function startGuidance() {
   document.addEventListener("keydown", ({ key }) => {
     if (key === "Tab" && !document.activeElement?.matches(".term")) keepTabStop();
   });
-  followers.add((reply) => {
+  followers.add((reply, edited) => {
     if (!reply) return;
     leaveWelcome(reply);
+    if (!edited.length) closeSpentFolds();
     openFolds();
     markLabels();
   });
