@@ -1,6 +1,7 @@
 // The bowl in three dimensions, with the optimizers' paths on it. Nothing loads this until it is asked for.
 
 import { holderOf } from "./graphs.js";
+import { wrapped } from "./labels/text.js";
 import { ticks } from "./labels/ticks.js";
 import { baseLayout, colourScale, plain, rowsOf } from "./plotly.js";
 import { colour, fontSize, markerSize, weight } from "./theme.js";
@@ -14,8 +15,8 @@ const LABEL_ROOM = { wide: 9, tall: 2 }; // ems around the box
 const SMALLEST_SCALE = 0.3;
 const CORNER = 0.1; // of an axis
 const TICK_ROOM = 2.2; // ems
+const TITLE = { across: 1.6, down: 1.4, share: 0.26 }; // ems from its edge, and its share of the plot's width
 const LINE_WIDTH = 5;
-const TICK_SCALE = 0.8; // WebGL writes ticks larger than asked; this brings them back to the page's size
 const MARK_SCALE = 0.4; // Plotly draws a marker larger in three dimensions
 
 /**
@@ -26,6 +27,30 @@ function bowlScale({ width, height }) {
   const across = (width - LABEL_ROOM.wide * fontSize()) / (BOX_ON_SCREEN.wide * height);
   const down = (height - LABEL_ROOM.tall * fontSize()) / (BOX_ON_SCREEN.tall * height);
   return Math.max(Math.min(across, down, 1), SMALLEST_SCALE);
+}
+
+/**
+ * Level text beside the two near edges. Plotly's own titles slant, and run off a low plot.
+ * @type {(figure: import("../types").Figure, geometry: import("../types").Geometry, z: number) => object[]}
+ */
+function axisTitles({ x, y }, { width }, z) {
+  /** @param {number[]} range */
+  const middle = ([low, high]) => (low + high) / 2;
+  const edges = [
+    { title: x.title, side: -1, x: middle(x.range), y: y.range[0], xanchor: "right" },
+    { title: y.title, side: 1, x: x.range[1], y: middle(y.range), xanchor: "left" },
+  ];
+  return edges.map(({ title, side, ...place }) => ({
+    ...place,
+    z,
+    text: wrapped(title, TITLE.share * width)
+      .map(plain)
+      .join("<br>"),
+    showarrow: false,
+    yanchor: "top",
+    xshift: side * TITLE.across * fontSize(),
+    yshift: -TITLE.down * fontSize(),
+  }));
 }
 
 /**
@@ -92,9 +117,10 @@ export function toSolid(figure, geometry, prepared, runs) {
   const marks = figure.traces
     .filter((trace) => !runs.some((run) => run.method === trace.role))
     .flatMap((trace) => marksOf(trace, prepared));
+  const floor = lowest - (highest - lowest) * 0.02;
   const scale = bowlScale(geometry);
-  /** @type {(title: string, range: import("../types").Range, length: number) => object} */
-  function axis(title, [low, high], length) {
+  /** @type {(range: import("../types").Range, length: number) => object} */
+  function axis([low, high], length) {
     // Labels stay clear of the corners, where those of two axes would meet.
     const inset = CORNER * (high - low);
     const pixels = (1 - 2 * CORNER) * length * scale * EDGE_ON_SCREEN * geometry.height;
@@ -106,21 +132,20 @@ export function toSolid(figure, geometry, prepared, runs) {
       room,
     );
     return {
-      title: { text: plain(title) },
+      title: { text: "" },
       range: [low, high],
       gridcolor: colour("rule"),
       zeroline: false,
       tickvals: values,
       ticktext: labels,
       tickangle: 0,
-      tickfont: { size: TICK_SCALE * fontSize() },
     };
   }
   const scene = {
-    xaxis: axis(figure.x.title, figure.x.range, BOX.x),
-    yaxis: axis(figure.y.title, figure.y.range, BOX.y),
-    // The plot's title names the height.
-    zaxis: axis("", [lowest - (highest - lowest) * 0.02, highest], BOX.z),
+    xaxis: axis(figure.x.range, BOX.x),
+    yaxis: axis(figure.y.range, BOX.y),
+    zaxis: axis([floor, highest], BOX.z), // the plot's title names it
+    annotations: axisTitles(figure, geometry, floor),
     aspectmode: "manual",
     aspectratio: { x: scale * BOX.x, y: scale * BOX.y, z: scale * BOX.z },
     camera: cameraOf(figure.id),
