@@ -37,8 +37,8 @@ def test_terms_explain_themselves_by_hover_and_by_keys(visit):
     expect(user(".term[tabindex='0']")).to_have_count(1)
     user(".term[tabindex='0']").focus()
     user.page.keyboard.press("ArrowRight")
-    expect(user(".term").nth(1)).to_be_focused()
-    expect(tip).to_contain_text(user(".term").nth(1).get_attribute("data-term"), ignore_case=True)
+    expect(user(".term:visible").nth(1)).to_be_focused()
+    expect(tip).to_contain_text(user(".term:visible").nth(1).get_attribute("data-term"), ignore_case=True)
 
 
 def test_a_users_column_is_never_taken_for_a_term(visit):
@@ -65,6 +65,10 @@ def test_a_phone_has_a_one_row_header_and_terms_to_tap(visit):
     user.press("Tours")
     user("#tours-dialog").get_by_text("Grid search").tap()
     expect(user(".tour")).to_be_in_viewport(ratio=1)
+    user("#step-menu").select_option(label="Fit my data")
+    expect(user("header .in-fit.primary")).to_be_in_viewport(ratio=1)
+    expect(user("#menu-button")).to_be_in_viewport(ratio=1)
+    assert user("header").bounding_box()["height"] < 60
 
 
 def test_the_question_mark_opens_the_manual_and_the_menu_keeps_the_focus(visit):
