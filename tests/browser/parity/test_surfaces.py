@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
-from lsq_ui.scene.settings import SETTINGS
+from lsq_core.models.losses import LOSSES
 
 SINGLE_PRECISION = 2e-6  # of tables of cells, which are sent as 4-byte numbers
 FAR_FROM_ZERO = "x_range=100000,100025"
@@ -25,10 +25,11 @@ SQUARES = [
 ]
 OTHER_LOSSES = [
     f"{scene}&loss={loss}"
-    for loss in SETTINGS["loss"].kind.options
-    if loss != "squares"
+    for loss, kind in LOSSES.items()
+    if loss != "squares" and kind.is_of_differences
     for scene in ("outlier=8", "data=origin", "data=penguins&weight=bill_depth_mm", "data=yeast&others=hold")
 ]
+COUNTS = ["data=counts"]
 WEIGHTED = [
     "data=penguins&weight=bill_depth_mm",
     "data=penguins&weight=bill_depth_mm&weight_as=errors&model=formula&formula=a*x^b",
@@ -47,10 +48,11 @@ def guess_link(scene, point):
     return f"?step=guess&{scene}&guess={','.join(map(repr, point)).replace('+', '')}"
 
 
-@pytest.mark.parametrize("scene", SQUARES + OTHER_LOSSES + WEIGHTED)
+@pytest.mark.parametrize("scene", SQUARES + OTHER_LOSSES + COUNTS + WEIGHTED)
 def test_a_guess_has_the_servers_height(scripts, shown_at, scene):
     opening = shown_at(f"?step=guess&{scene}")
-    is_table = "table" in opening.view.replay()["prepared"]
+    prepared = opening.view.replay()["prepared"]
+    is_table = "table" in prepared or not {"bowl", "cost"} & prepared.keys()
     for shares in np.random.default_rng(4).uniform(0.3, 0.7, (3, 2)).tolist():
         found = scripts.evaluate(GUESS_AT, [opening.json, shares])
         released = shown_at(guess_link(scene, found["point"])).view.replay()["guess"]
