@@ -83,7 +83,7 @@ function moveTo(wanted, finest = []) {
   const prepared = shownPrepared();
   isHeld = true;
   const resolutions = guess.steps.map((step, k) => Math.min(step / FINER_THAN_SLIDER, finest[k] ?? step));
-  point = prepared.snapped(wanted.map((value, k) => tidy(value, resolutions[k])));
+  point = prepared.snapped(resolutions.map((resolution, k) => tidy(wanted[k], resolution)));
   trail = [...trail.slice(-LONGEST_TRAIL), point];
   const height = prepared.heightAt(point);
   if (height < (guess.lowest ?? Infinity)) record = point;
