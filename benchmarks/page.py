@@ -319,7 +319,6 @@ def edited_cells():
             else:
                 page.context.grant_permissions(["clipboard-write"])
                 page.evaluate("text => navigator.clipboard.writeText(text)", path.read_text())
-                page.locator("#menu-button").click()
                 page.get_by_role("button", name="New table").click()
                 page.locator("#table-notes .invitation").wait_for()
                 page.keyboard.press("Control+v")
