@@ -51,7 +51,7 @@ def changed(scene: Scene, **values: Any) -> Scene:
         return new
     lapsed = lapsing_defaults(new)
     if values.keys() == {"centre"}:  # the parameters' units change, but not their number or a cell's cost
-        lapsed |= {"span": scene.span, "points": scene.points}
+        lapsed = lapsed | {"span": scene.span, "points": scene.points}
     return replace(new, **lapsed)
 
 

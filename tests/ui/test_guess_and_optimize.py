@@ -90,6 +90,8 @@ def test_brent_alone_shows_its_whole_search(new_tab):
 def test_centring_keeps_the_points_a_side(new_tab):
     tab = new_tab().open("?points=12").edit(centre="centre")
     assert (scene_of(tab).points, tab.reply["reset"]) == (12, [])
+    assert "points=12" in tab.link
+    assert read_link("?centre=centre")[0].points is None
 
 
 @pytest.mark.parametrize(
