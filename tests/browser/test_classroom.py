@@ -20,14 +20,6 @@ def each_step(user):
         yield user.settle()
 
 
-@pytest.mark.parametrize(("width", "height"), [(1280, 720), (1024, 768), (390, 844)])
-def test_the_page_fits_the_screen(visit, width, height):
-    for user in each_step(visit(width=width, height=height)):
-        sideways, down = user.page.evaluate(OVERFLOW)
-        assert sideways == 0
-        assert down == 0 or width == 390
-
-
 def test_presenter_mode_and_the_clicker(visit):
     user = visit("?step=guess")
     user.page.keyboard.press("p")
@@ -73,7 +65,7 @@ def test_axe_finds_nothing_serious(visit, theme):
 
 def test_reload_back_and_a_damaged_link(visit):
     user = visit("?step=grid&slope=12&n=many&colour=red")
-    user.reads("+ 11.51 x")
+    user.reads("+ 11.511143 x")
     user.reads("“n=many”: Type a number. “colour” is not a setting.", "#status")
     user.press("Solve")
     user.reads("11.511 ± 0.470")

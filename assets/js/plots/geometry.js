@@ -91,7 +91,8 @@ export function measure(figure, ranges, width, height, steady, { leastLeft = 0, 
   const ownYTicks = ticks(figure.y, ranges.y, tall, () => clamp(tall / 4, 1.1 * em, 2.2 * em));
   const yTicks = hasYText ? ownYTicks : unlabelled(ownYTicks);
   const yLabelWidth = widest(yTicks.labels);
-  const yTitle = hasYText ? titleLines(figure.y.title, tall + 2 * top) : [""];
+  const pastEachEnd = figure.extras.stack ? em : top; // the residuals' strip is shorter than its title
+  const yTitle = hasYText ? titleLines(figure.y.title, tall + 2 * pastEachEnd) : [""];
   const yTextWidth = Math.max(yLabelWidth, 1.7 * em) + (1.7 + (yTitle.length - 1) * LINE_SPACING) * em;
   const ownLeft = Math.ceil(TICK + (hasYText ? yTextWidth : 2));
 
