@@ -21,7 +21,7 @@ def open_in_learn(user):
     user.reads("3 rows used")
     expect(user("#table-grid .ag-cell").first).to_be_visible()
     user.press("Learn")
-    user.reads("b = 1.000 + 2.000 a")
+    user.reads("b = 1.0000000 + 2.0000000 a")
 
 
 def test_a_restart_is_announced_and_survived(visit):
@@ -33,7 +33,7 @@ def test_a_restart_is_announced_and_survived(visit):
         user.reads("not answering", "#status")
         expect(user("body")).to_have_attribute("data-stale", "")
         server.start()
-        user.reads("a = −0.5000 + 0.5000 b")
+        user.reads("a = −0.50000000 + 0.50000000 b")
         expect(user("body")).not_to_have_attribute("data-stale", "")
     forgive_network_errors(user)
 
@@ -81,14 +81,14 @@ def test_replicas_share_redis_and_outlast_its_absence(visit):
                 lambda route: route.fulfill(response=route.fetch(url=elsewhere)),
             )
             user.press("Swap x and y")
-            user.reads("a = −0.5000 + 0.5000 b")
+            user.reads("a = −0.50000000 + 0.50000000 b")
             redis.stop()
             user.press("Solve")
             user.reads("cannot reach its store")
             redis.start()
             user.reads("lost this file")  # this Redis keeps nothing across a restart
             user.upload(FILE)
-            user.reads("a = −0.5000 + 0.5000 b")
+            user.reads("a = −0.50000000 + 0.50000000 b")
             assert "Traceback" not in first.log + second.log
             user.page.close()
 
@@ -101,7 +101,7 @@ def test_a_full_store_refuses_and_keeps_what_is_on_screen(visit):
         user.upload("a,b\n" + "1.5,2.5\n2,7\n" * 10_000)
         user.reads("no room", "#status")
         user.press("Learn")
-        user.reads("b = 1.000 + 2.000 a")
+        user.reads("b = 1.0000000 + 2.0000000 a")
     forgive_network_errors(user)
 
 

@@ -167,7 +167,8 @@ def test_the_bowl_in_three_dimensions_is_built_only_on_request(visit):
     assert user("#surface .gl-container canvas").count() == 0
     user.pick("Show the bowl in 3-D")
     user("#surface .gl-container canvas").wait_for()
-    assert [trace["type"] for trace in user.traces("surface")] == ["surface", *["scatter3d"] * 3]
+    paths_and_marks = ["scatter3d"] * 6  # three optimizers; the start, the truth and the minimum
+    assert [trace["type"] for trace in user.traces("surface")] == ["surface", *paths_and_marks]
 
 
 def test_with_reduced_motion_a_new_start_does_not_play_by_itself(visit):

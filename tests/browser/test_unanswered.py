@@ -44,7 +44,7 @@ def test_settled_changes_go_through_dash_and_plots_are_its_graphs(visit):
     assert user(".plot .dash-graph .main-svg").count() >= user(".plot").count() == 4
     user.requests.clear()
     user.type("slope", "12")
-    user.reads("11.51 x")
+    user.reads("11.511143 x")
     user.choose("model", "Polynomial")
     expect(user("#degree")).to_be_visible()
     user.press("Solve")
@@ -105,7 +105,7 @@ def test_an_entry_is_used_when_the_page_turns(visit):
     user.box("slope").fill("7")
     user.page.keyboard.press("PageDown")
     expect(user("#step-title")).to_have_text("Optimize")
-    user.reads("6.511 x")
+    user.reads("6.5111429 x")
     expect(user.box("slope")).to_have_value("7")
 
 
@@ -126,7 +126,7 @@ def test_share_never_gives_another_scenes_link(visit):
     expect(user("#share-code")).to_be_visible()
     user.press("Close")
     user.type("slope", "12")
-    user.reads("11.51 x")
+    user.reads("11.511143 x")
 
     user.page.context.set_offline(True)
     user.press("Share")
@@ -182,7 +182,7 @@ def test_a_change_that_the_server_fails_on_is_undone_and_can_be_made_again(visit
     user.reads("was undone", "#status")
     expect(user.box("slope")).to_have_value("10")
     user.type("slope", "12")
-    user.reads("11.51 x")
+    user.reads("11.511143 x")
     forgive_network_errors(user)
 
 
@@ -215,4 +215,4 @@ def test_firefox_with_storage_off(site, tmp_path):
         browser.click("[data-command=theme]")
         browser.find("[data-theme=dark]")
         browser.choose_file(tmp_path / "lab.csv")
-        browser.reads("b = 1.000 + 2.000 a")
+        browser.reads("b = intercept + slope·a", "#equation")

@@ -245,3 +245,7 @@ def test_an_axis_raises_whole_powers(name, title):
 def test_many_categories_are_not_spelled_out_on_the_figure():
     fit = lsq.fit(lsq.Problem(lsq.simulate().assign(diet=[*"abcdef"] * 5), "diet", "y"))
     assert equation_of(fit).lines == ["y by diet, with a term for each category"]
+
+
+def test_a_formula_of_more_predictors_than_are_chosen_is_refused(tab):
+    assert "needs 2 predictors" in tab.open("?step=fit&model=formula&formula=a*x1-b*x2").text

@@ -33,7 +33,9 @@ def axis_symbols(context: Context) -> tuple[str, str]:
 @lru_cache(maxsize=256)
 def _without_data(model: Model, x: tuple[str, ...], y: str) -> str:
     predictors = [Column(name, _ANY_VALUES) for name in x]
-    return Equation.of(model.for_columns(x, y), predictors, Column(y, _ANY_VALUES)).text()
+    model = model.for_columns(x, y)
+    model.bind(predictors, _ANY_VALUES, None)  # refuses a formula of more predictors than these
+    return Equation.of(model, predictors, Column(y, _ANY_VALUES)).text()
 
 
 def model_equation(context: Context) -> str:
