@@ -10,9 +10,9 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from lsq_core import Formula, InputError
 from lsq_core.common import Range
 from lsq_core.models.losses import Loss
-from lsq_ui.export.bayes import script_bayes
 from lsq_ui.export.lab.parts import is_of_lab, lab_parts
-from lsq_ui.export.likelihood import script_likelihood
+from lsq_ui.export.lenses.bayes import script_bayes
+from lsq_ui.export.lenses.likelihood import script_likelihood
 from lsq_ui.export.literals import LANGUAGES, comment, wrapped
 from lsq_ui.export.script_data import ScriptData, true_curve
 from lsq_ui.export.script_model import ScriptModel, script_model

@@ -16,11 +16,11 @@ from lsq_ui.text.markup import render
 from lsq_ui.views.actions import TABLE_ACTIONS, apply_edit, disturbance
 from lsq_ui.views.actions.resets import reset_by
 from lsq_ui.views.context import Context, Refusal
+from lsq_ui.views.files.table import grid_table
 from lsq_ui.views.question import Edit, Question
 from lsq_ui.views.scene_view import view_of
 from lsq_ui.views.sidebar import control_sections
 from lsq_ui.views.step import Area
-from lsq_ui.views.table import grid_table
 
 # For a refusal of the scene that they lead to: a table is short of rows until they have been typed.
 _NEVER_TO_BLAME = ("step", "tab", *TABLE_ACTIONS)

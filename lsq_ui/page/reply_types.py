@@ -3,7 +3,7 @@
 from typing import Annotated, Any, NotRequired, TypedDict
 
 from lsq_ui.views.controls import Control
-from lsq_ui.views.table import GridColumn, GridRow, GridTable, GridWindow  # noqa: F401  For the typedefs.
+from lsq_ui.views.files.table import GridColumn, GridRow, GridTable, GridWindow  # noqa: F401  For the typedefs.
 
 # The annotation names a type in assets/js/types.d.ts.
 PackedFigure = Annotated[dict[str, Any], "Figure"]

@@ -6,11 +6,11 @@ from urllib.parse import quote
 from flask import Blueprint, Response, request
 
 from lsq_ui.page.outputs import to_json
+from lsq_ui.study.files.saving import saved_file
 from lsq_ui.study.resources import Resources
-from lsq_ui.study.saving import saved_file
 from lsq_ui.uploads.table.saved import SUFFIX
+from lsq_ui.views.files.table import grid_window
 from lsq_ui.views.question import Question
-from lsq_ui.views.table import grid_window
 
 
 def table_routes(resources: Resources) -> Blueprint:

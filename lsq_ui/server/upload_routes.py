@@ -16,8 +16,8 @@ from lsq_core.data.reading import CHOICES
 from lsq_ui.config import MEGABYTE
 from lsq_ui.server.handover import Handover, claim
 from lsq_ui.server.http.bodies import WHOLE_BODY
+from lsq_ui.study.files.saving import BLANK_TITLE, blank_file, opening_link, saved_file
 from lsq_ui.study.resources import Resources
-from lsq_ui.study.saving import BLANK_TITLE, blank_file, opening_link, saved_file
 from lsq_ui.text.markup import render
 from lsq_ui.uploads.disk_store import guarded_disk
 from lsq_ui.uploads.keys import record_of

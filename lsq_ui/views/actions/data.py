@@ -11,7 +11,7 @@ from lsq_ui.scene.links import read_link
 from lsq_ui.scene.settings import OPENING, Scene, parse_setting
 from lsq_ui.scene.settings.general import AT_FILE_PANEL, UPLOAD
 from lsq_ui.scene.source import Source
-from lsq_ui.study.carry_over import carry_over, has_axes
+from lsq_ui.study.files.carry_over import carry_over, has_axes
 from lsq_ui.uploads.table.changes import carried
 from lsq_ui.views.actions.table import revise
 from lsq_ui.views.context import Context

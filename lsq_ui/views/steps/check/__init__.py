@@ -12,8 +12,8 @@ from lsq_ui.scene.changes import changed
 from lsq_ui.scene.kinds import ROW
 from lsq_ui.scene.settings import Scene
 from lsq_ui.scene.settings.general import MAX_LEFT_OUT, MAX_PINS
+from lsq_ui.study.files.preview import preview
 from lsq_ui.study.preconditions import require_squares
-from lsq_ui.study.preview import preview
 from lsq_ui.study.study import Study
 from lsq_ui.text.equations import equation
 from lsq_ui.text.markup import render

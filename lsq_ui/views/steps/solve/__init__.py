@@ -15,7 +15,7 @@ from lsq_ui.views.context import Context
 from lsq_ui.views.controls import Control
 from lsq_ui.views.figures.residuals import residual_plot
 from lsq_ui.views.figures.scatter import Scatter
-from lsq_ui.views.file_panel import file_preview
+from lsq_ui.views.files.panel import file_preview
 from lsq_ui.views.readings import fit_readings
 from lsq_ui.views.searches.runs import start
 from lsq_ui.views.shared_controls import centring_controls

@@ -4,7 +4,7 @@ import lsq_core as lsq
 from lsq_core.data.reading import CHOICES, error_columns
 from lsq_core.data.reading.report import STRAYS_REMARK
 from lsq_ui.scene.settings.general import UPLOAD
-from lsq_ui.study.preview import preview
+from lsq_ui.study.files.preview import preview
 from lsq_ui.text.markup import render
 from lsq_ui.views.context import Context
 

@@ -17,7 +17,7 @@ from lsq_ui.uploads.table.changes import revision_of
 from lsq_ui.uploads.table.revised import original_texts, strays
 from lsq_ui.views.actions.columns import COMPUTED_MARK
 from lsq_ui.views.context import Context
-from lsq_ui.views.file_panel import how_it_was_read
+from lsq_ui.views.files.panel import how_it_was_read
 
 ROWS_BEFORE, WINDOW_ROWS = 20, 80  # around the first one in sight
 _SHOWN_DIGITS = 6

@@ -1,0 +1,1 @@
+"""What the scripts need in order to repeat a lens of Uncertainty."""

@@ -1,0 +1,1 @@
+"""A scene and its file: previewing it, reading it anew, and saving both."""
