@@ -10,7 +10,7 @@ def test_a_thinned_replay_ends_on_the_best_cell(visit):
     best = re.search(r"y = ([\d.]+) \+ ([\d.]+) x", visitor("#result").inner_text())
     visitor.press("One step back")
     visitor.reads("Cell 15,625 of 15,625 drawn", "#position")
-    visitor.reads(f"at intercept {best[1]}, slope {best[2]}.", "#position")
+    visitor.reads(f"at intercept {float(best[1]):#.4g}, slope {float(best[2]):#.4g}.", "#position")
 
 
 def test_a_tour_restores_its_scene(visit):

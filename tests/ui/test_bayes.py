@@ -55,7 +55,7 @@ def test_the_three_pictures_peak_at_the_prior_the_fit_and_the_posterior(tab):
     for name, peak in peaks.items():
         picture = tab.plots[name]["traces"][0]
         shades = unpacked(picture["shades"]).reshape(picture["rows"], -1).T
-        cells = np.argwhere(shades <= shades.min() + 2).mean(axis=0)
+        cells = np.argwhere(shades >= shades.max() - 2).mean(axis=0)
         for cell, span, expected in zip(cells, (picture["across"], picture["up"]), peak, strict=True):
             assert abs(np.linspace(*span, len(shades))[round(cell)] - expected) < 0.02 * np.ptp(span)
 
@@ -145,3 +145,7 @@ def test_a_vague_prior_leaves_the_posterior_in_sight(tab):
 def test_a_ridge_too_thin_to_see_is_named_until_x_is_centred(tab):
     assert "too thin" in tab.open(f"{LENS}&x_range=2000,2020").text
     assert "too thin" not in tab.edit(centre="centre").text
+
+
+def test_another_example_is_seen_through_the_same_lens(tab):
+    assert "lens=bayes" in tab.open("?step=uncertainty&lens=bayes").edit(data="penguins").link

@@ -145,3 +145,9 @@ def test_the_tours_say_what_the_page_shows(tab):
     assert percent_caught() == pytest.approx(95, abs=1.5)
     at("frequentist", 5)
     assert percent_caught() < 90
+
+
+@pytest.mark.parametrize("step", ["grid", "optimize", "uncertainty"])
+def test_the_colours_of_a_deviance_are_spent_on_curves_that_stay_above_zero(tab, step):
+    ticks = tab.open(f"?step={step}&data=counts").plots["surface"]["colorbar"]["ticks"]
+    assert float(ticks[-1][1]) < 10_000

@@ -15,8 +15,8 @@ from lsq_ui.study.columns import name_of_formula
 from lsq_ui.uploads.table.changes import new_column, revision_of
 from lsq_ui.views.actions.table import column_with_id, following, opened, padded, revise
 from lsq_ui.views.context import Context
+from lsq_ui.views.files.table import COMPUTED_MARK
 
-COMPUTED_MARK = "="
 _KINDS = Choice({"": "As it is", "number": "Numbers", "category": "Categories"})
 
 

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 
 import contourpy
 import numpy as np
@@ -24,6 +25,7 @@ _MEDIAN_PLACE = 0.65  # on the colour scale, for a surface that is no bowl
 _TOP_QUANTILE = 0.95  # of such a surface's cells, where the scale ends
 _SMALL_RISE = 1e-4  # of the minimum; below it the legend gives the rise alone
 _LEAST_MARGIN = 1e-13  # of the height, so that a flat curve's axis has distinct ends
+_WALL = 200  # times the lower quartile of the rises, which is beyond any bowl's rim
 
 
 def contour_lines(axes: Sequence[Array], heights: Array, levels: Array) -> tuple[Array, Array]:
@@ -36,10 +38,19 @@ def contour_lines(axes: Sequence[Array], heights: Array, levels: Array) -> tuple
     return points[:, 0], points[:, 1]
 
 
+def _before_wall(grid: lsq.Grid) -> lsq.Grid:
+    """Blank where a mean count would be negative: there is no likelihood there."""
+    if not grid.problem.loss.knows_noise:
+        return grid
+    is_behind = grid.rise > _WALL * np.nanquantile(grid.rise, 0.25)
+    return replace(grid, rise=np.where(is_behind, np.nan, grid.rise))
+
+
 class Surface:
     """Collects traces over a grid's heights."""
 
     def __init__(self, context: Context, grid: lsq.Grid, title: str = "") -> None:
+        grid = _before_wall(grid)
         self.context, self.grid = context, grid
         self.face = grid.face(MOST_SHOWN if grid.rise.ndim > 1 else _MOST_ON_CURVE)
         self.problem, self.shown = grid.problem, list(grid.over[:2])

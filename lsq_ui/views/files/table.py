@@ -15,10 +15,10 @@ from lsq_ui.text.markup import render
 from lsq_ui.uploads.table.cells import NOT_A_NUMBER
 from lsq_ui.uploads.table.changes import revision_of
 from lsq_ui.uploads.table.revised import original_texts, strays
-from lsq_ui.views.actions.columns import COMPUTED_MARK
 from lsq_ui.views.context import Context
 from lsq_ui.views.files.panel import how_it_was_read
 
+COMPUTED_MARK = "="  # begins the id of a computed column
 ROWS_BEFORE, WINDOW_ROWS = 20, 80  # around the first one in sight
 _SHOWN_DIGITS = 6
 _UNROUNDED = re.compile(r"-?\d{1,4}\.\d{10,}(e[+-]\d\d)?")  # as only a computer writes a number

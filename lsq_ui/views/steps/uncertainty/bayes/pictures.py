@@ -30,7 +30,7 @@ _AT_REST, _IN_MOTION, _FEWEST = 140, 64, 16
 _ALONG_ONE = 240
 _EVALUATIONS_AT_REST, _EVALUATIONS_IN_MOTION = 5e6, 4e5
 _COLOUR_ROOT = 4  # colour follows this root of the density, so that the tails show
-_LEGEND = ((1, "peak"), (0.3, "0.3"), (0.03, "0.03"), (0, "0"))
+_LEGEND = ((0, "0"), (0.03, "0.03"), (0.3, "0.3"), (1, "peak"))
 _CONTOUR_FALLS = np.array([0.5, 2, 4.5])  # in log density: 1, 2 and 3 sds from the top of a bell
 _DEEPEST_FALL = 1e6
 _HEIGHTS = (-0.04, 1.18)  # of densities that are scaled to a top of 1
@@ -53,7 +53,7 @@ def density_traces(axes: list[Array], logs: Array, role: str, name: str = "") ->
             area(np.r_[x[0], x, x[-1]], np.r_[0, y, 0], role, opacity=0.2),
             line(x, y, role, name, width=2.5),
         ]
-    shades = -np.expm1(-falls.T / _COLOUR_ROOT) * (SHADES - 1) + 1.5
+    shades = np.exp(-falls.T / _COLOUR_ROOT) * (SHADES - 1) + 1.5
     across, up = ((float(axis[0]), float(axis[-1])) for axis in axes)
     contours = line(*contour_lines(axes, falls, _CONTOUR_FALLS), "contour", width=1)
     return [raster(shades, across, up, "surface"), contours]
@@ -64,7 +64,7 @@ def draw_markers(belief: Belief, draws: Array) -> list[Trace]:
     if len(pair) == 1 or not len(draws):
         return []
     across, up = draws[:, pair].T
-    return [markers(across, up, "bright-dot" if belief.is_too_thin_to_see else "dot", "Draws", size=4)]
+    return [markers(across, up, "dot" if belief.is_too_thin_to_see else "bright-dot", "Draws", size=4)]
 
 
 def fan(scatter: Scatter, draws: Array) -> list[Trace]:
@@ -138,7 +138,7 @@ class Pictures:
             f"{name} from {number(low)} to {number(high)}"
             for name, (low, high) in zip(self.names, belief.window, strict=True)
         )
-        ticks = [(1 - share ** (1 / _COLOUR_ROOT), label) for share, label in _LEGEND]
+        ticks = [(share ** (1 / _COLOUR_ROOT), label) for share, label in _LEGEND]
         return Figure(
             "surface",
             _title(belief.posterior),

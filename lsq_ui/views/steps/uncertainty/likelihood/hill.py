@@ -1,7 +1,6 @@
 """The surface as a bowl or turned over as the log-likelihood's hill, from above and from the side."""
 
 from base64 import b64decode
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -31,16 +30,10 @@ HEIGHT = "log-likelihood"
 _LEGEND_PLACES = (0, 0.2, 0.4, 0.6, 1)
 _TURNED_SHADES = np.r_[0, SHADES:0:-1]  # blank stays blank
 _STEEPEST = 8  # times the lower end's rise; a wall on one side would else flatten the rest
-_WALL = 200  # times the lower quartile of the rises, which is beyond any bowl's rim
 
 
 def _grid(trial: Trial) -> lsq.Grid:
-    """Blank behind the wall where a mean count would be negative: there is no likelihood there."""
-    grid = backdrop(trial.context, trial.window, "refit")
-    if not trial.likelihood.noise.is_discrete:
-        return grid
-    is_behind = grid.rise > _WALL * np.nanquantile(grid.rise, 0.25)
-    return replace(grid, rise=np.where(is_behind, np.nan, grid.rise))
+    return backdrop(trial.context, trial.window, "refit")
 
 
 class Hill(Surface):
@@ -57,7 +50,8 @@ class Hill(Surface):
 
     def _colorbar(self) -> dict:
         rises = self.lowest + self.depth * (1 - np.array(_LEGEND_PLACES)) ** self.power
-        logs = self.trial.likelihood.of_heights(self.grid.floor + rises)
+        # The summit may lie between cells.
+        logs = self.trial.likelihood.of_heights(np.r_[self.grid.floor + rises[:-1], self.trial.fit.ssq])
         digits = digits_to_differ(logs[-2], logs[-1], least=4) - 1
         labels = [number(log, digits) for log in logs]
         return {"title": "log L", "ticks": list(zip(_LEGEND_PLACES, labels, strict=True))}
