@@ -21,7 +21,8 @@ def changed(scene: Scene, **values: Any) -> Scene:
     """The scene with these values, and without whatever they leave meaningless."""
     values = {name: value for name, value in values.items() if value != getattr(scene, name)}
     if "data" in values:
-        return replace(OPENING[values["data"]], **{"step": scene.step, "lens": scene.lens} | values)
+        opened = replace(OPENING[values["data"]], step=scene.step, lens=scene.lens)
+        return replace(opened, **values)
     new, opening = replace(scene, **values), OPENING[scene.data]
     follow: dict[str, Any] = {}
     if values.keys() & _RENUMBERING:
