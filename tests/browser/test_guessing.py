@@ -95,6 +95,16 @@ def test_a_double_click_adds_one_point_and_plus_chooses_its_own(visit):
     assert nudged[2] > added[2]
 
 
+@pytest.mark.parametrize("delay", [0, 150])
+def test_a_point_added_by_a_click_is_chosen(visit, delay):
+    user = visit("?step=guess&tool=add")
+    user.page.mouse.dblclick(*user.pixel("scatter", 20, 80), delay=delay)
+    user.page.keyboard.press("ArrowUp")
+    added, nudged = edits_of(user)
+    assert nudged[:2] == added[:2]
+    assert nudged[2] > added[2]
+
+
 def test_a_change_that_resets_edited_points_says_so_and_can_be_undone(visit):
     user = visit("?step=guess#edits=1:2:280").settle()
     for n in ("31", "32"):

@@ -219,7 +219,7 @@ const onLine = {
     return (
       pressOnPoint(plot, at, guess.tool) ??
       pressOnHandle(plot, at) ??
-      pressOnData(plot, at, guess.tool) ??
+      pressOnData(plot, at, guess.tool, () => guess?.next_row ?? NaN) ??
       pressOnLine(plot, at)
     );
   },

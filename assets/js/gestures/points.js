@@ -1,7 +1,6 @@
 // Moving, adding and removing data points. The server refits as they move.
 
 /** @import { Arrow, Drag, DrawnPlot, Edit, Geometry, Guess, Pointer, Range } from "../types.js" */
-/** @typedef {(plot: DrawnPlot, from: Pointer, tool: Guess["tool"]) => Drag | null} PressWithTool */
 
 import * as unanswered from "../conversation/unanswered.js";
 import { clamp, show, tidy } from "../numbers.js";
@@ -52,27 +51,36 @@ export function chosenPoint() {
 }
 
 /**
- * A click that makes this edit, unless it is the second of a double click.
- * @type {(at: Pointer, edit: Edit) => Drag}
+ * The new point is chosen, so that keys act on it next.
+ * @type {(place: { x: number, y: number }, geometry: Geometry, nextRow: number) => void}
  */
-const onceAt = (at, edit) => ({
+function addPoint(place, geometry, nextRow) {
+  choose(nextRow + unanswered.edits().filter(([name]) => name === "add_point").length);
+  commit([["add_point", placed(place, geometry)]]);
+}
+
+/**
+ * A click that does this, unless it is the second of a double click.
+ * @type {(at: Pointer, act: () => void) => Drag}
+ */
+const onceAt = (at, act) => ({
   release() {
     const time = performance.now();
     const isRepeat = lastClick && time - lastClick.time < DOUBLE_CLICK_MS && isSamePlace(lastClick.at, at);
     lastClick = { at, time };
-    if (!isRepeat) commit([edit]);
+    if (!isRepeat) act();
   },
   cancel() {},
 });
 
-/** @type {PressWithTool} */
+/** @type {(plot: DrawnPlot, from: Pointer, tool: Guess["tool"]) => Drag | null} */
 export function pressOnPoint(plot, from, tool) {
   const { data } = shownPrepared();
   if (!tool || !data.table_rows) return null;
   const index = nearest(data, from, plot.geometry);
   if (index < 0) return null;
   const row = data.table_rows[index];
-  if (tool === "remove") return onceAt(from, ["move_point", row]);
+  if (tool === "remove") return onceAt(from, () => commit([["move_point", row]]));
   /** @type {Edit[]} */
   let edits = [];
   return {
@@ -83,15 +91,16 @@ export function pressOnPoint(plot, from, tool) {
       preview(edits);
     },
     release() {
-      chosen = null;
+      // The second click of a double click lands on the point that the first one added.
+      if (chosen?.row !== row) chosen = null;
       if (edits.length) commit(edits);
     },
   };
 }
 
-/** @type {PressWithTool} */
-export function pressOnData(plot, at, tool) {
-  return tool === "add" ? onceAt(at, ["add_point", placed(at, plot.geometry)]) : null;
+/** @type {(plot: DrawnPlot, at: Pointer, tool: Guess["tool"], nextRow: () => number) => Drag | null} */
+export function pressOnData(plot, at, tool, nextRow) {
+  return tool === "add" ? onceAt(at, () => addPoint(at, plot.geometry, nextRow())) : null;
 }
 
 /**
@@ -108,8 +117,7 @@ export function pointKey(plot, key, arrow, nextRow) {
     if (place) announce(`Point at ${show(place[0])}, ${show(place[1])}`);
   } else if (key === "+") {
     const centre = { x: middle(geometry.ranges.x), y: middle(geometry.ranges.y) };
-    choose(nextRow + unanswered.edits().filter(([name]) => name === "add_point").length);
-    commit([["add_point", placed(centre, geometry)]]);
+    addPoint(centre, geometry, nextRow);
   } else if (!chosen) {
     return false;
   } else if (arrow) {
