@@ -154,6 +154,16 @@ def test_a_phone_opens_on_the_task_and_the_main_button(viewer, link):
     assert max(box["y"] + box["height"] for box in boxes) <= PHONE[1]
 
 
+@pytest.mark.parametrize("presenting", [False, True])
+def test_a_phone_has_the_choice_of_lens_just_above_the_task(viewer, presenting):
+    viewer.show("?step=uncertainty&lens=bayes")
+    assert viewer.faults(Screen(PHONE, presenting=presenting)) == []
+    header, lens, task = (
+        viewer.page.locator(part).bounding_box() for part in ("header", "[data-control=lens]", "#notice")
+    )
+    assert header["y"] + header["height"] <= lens["y"] <= task["y"] - lens["height"]
+
+
 @pytest.mark.parametrize(("style", "said"), PLANTED.items())
 def test_the_check_finds_a_planted_fault(viewer, style, said):
     viewer.show("?step=uncertainty")
