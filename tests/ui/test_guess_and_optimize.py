@@ -69,6 +69,7 @@ def test_the_best_guess_outlasts_any_number_of_worse_ones(new_tab):
     tab = new_tab().open("?step=guess").edit(guess=[32, 9.5])
     tab.ask([("guess", [50 + k, 9]) for k in range(2 * MAX_GUESSES)])
     assert len(tab.reply["replay"]["guess"]["tried"]) == MAX_GUESSES
+    assert "Newest 129" in tab.text and "1 ago 128" in tab.text
     assert tab.reply["replay"]["guess"]["lowest"] == pytest.approx(LESSON.ssq([32, 9.5]))
 
 

@@ -41,7 +41,7 @@ export function residualMarks(style, data, predicted, geometry) {
     role: "guess",
     width: areSquares ? 1 : 1.5,
     opacity: isCrowded ? 0.45 : 0.8,
-    name: every > 1 ? `1 residual in ${every}` : "",
+    name: every > 1 ? `Residuals (1/${every} shown)` : "",
   };
   return areSquares && !isCrowded
     ? [{ kind: "area", x, y, role: "guess", opacity: 0.1 }, outline]

@@ -8,6 +8,7 @@ import numpy as np
 
 from lsq_core.search import windows
 from lsq_ui.scene.changes import changed
+from lsq_ui.scene.settings.general import MAX_GUESSES
 from lsq_ui.text.equations import equation_digits
 from lsq_ui.text.markup import render
 from lsq_ui.text.numbers import number
@@ -89,6 +90,13 @@ def _hide_answer(data: Figure, surface: Figure, has_curve: bool) -> None:
                 trace["name"] = "Observed = predicted"
 
 
+def _guess_labels(kept: int) -> list[str]:
+    """A full history has dropped an unknown number of guesses, so it counts back from the newest."""
+    if kept < MAX_GUESSES:
+        return [str(place + 1) for place in range(kept)]
+    return [f"{back} ago" if back else "Newest" for back in reversed(range(kept))]
+
+
 def show(context: Context) -> View:
     scene, study = context.scene, context.study
     surface, scatter = (
@@ -125,7 +133,7 @@ def show(context: Context) -> View:
         "digits": equation_digits(study.fit),
     }
     names = [study.problem.names[k] for k in context.pair]
-    rows = [*zip(range(1, len(tried) + 1), tried.tolist(), heights.tolist(), strict=True)][::-1]
+    rows = [*zip(_guess_labels(len(tried)), tried.tolist(), heights.tolist(), strict=True)][::-1]
     best = study.fit.ssq if scene.reveal else None
     return View(
         data,
