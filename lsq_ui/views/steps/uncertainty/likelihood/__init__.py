@@ -67,8 +67,8 @@ def show(context: Context) -> View:
     squares_values = _squares_values(trial.study)
     if squares_values is not None:
         scatter.add_curve(squares_values, "other", "Least squares")
-    if trial.is_moved or trial.fit.is_fragile:
-        scatter.add_curve(trial.fit.values, "fit", "")
+    # Even while it lies under the trial, or its legend entry would resize the plot as a drag begins.
+    scatter.add_curve(trial.fit.values, "fit", "Summit")
     add_bells(trial, scatter)
     below = TABS[tab][1](trial, scatter)
     below.tabs, below.tab = _LABELS, tab

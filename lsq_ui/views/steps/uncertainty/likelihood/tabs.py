@@ -22,6 +22,7 @@ SIGMA_SPAN = (0.25, 3)  # times the likeliest σ at the fit
 _COUNTS = "counts"  # the example
 _SIGMA_POINTS = 80
 _SIGMA_FALL = 1.0  # how far below the summit σ's plot reaches, for each row
+_GRIP_CLEARANCE = 0.15  # of the plot's height, so that the axis does not cut σ's handle
 _HEADROOM = 1.5  # times the highest density about the best fit
 _MOST_STEMS = 200
 _FACTORS_WRITTEN = 2
@@ -56,11 +57,12 @@ def _sigma_curve(trial: Trial) -> Figure:
     context, summit = trial.context, trial.fit.log_likelihood
     low, high = best_sigma(trial.study) * np.array(SIGMA_SPAN)
     fall = _SIGMA_FALL * trial.problem.n
-    wanted = [(0, max(high, 1.2 * trial.sigma)), (summit - fall, summit + fall / 8)]
+    wanted = [(0, max(high, 1.2 * trial.sigma)), (summit - fall, summit + fall / 4)]
     x_range, y_range = context.frame("likelihood sigma", wanted)
     sigmas = np.linspace(low, x_range[1], _SIGMA_POINTS)
     logs = np.maximum(trial.likelihood.of_sigmas(trial.height, sigmas), summit - 10 * fall)
-    place = float(np.clip(trial.sigma, *x_range)), float(np.clip(trial.log, *y_range))
+    lowest_grip = y_range[0] + _GRIP_CLEARANCE * (y_range[1] - y_range[0])
+    place = float(np.clip(trial.sigma, *x_range)), float(np.clip(trial.log, lowest_grip, y_range[1]))
     traces = [line(sigmas, logs, "underside", width=2.5), spot(*place, "guess", size=18)]
     likeliest = number(float(trial.likelihood.likeliest_sigma(trial.height)))
     alt = f"The log-likelihood of your {trial.noun} against σ. It is highest at σ = {likeliest}."
