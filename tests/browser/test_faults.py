@@ -88,7 +88,7 @@ def test_replicas_share_redis_and_outlast_its_absence(visit):
             redis.start()
             user.reads("lost this file")  # this Redis keeps nothing across a restart
             user.upload(FILE)
-            user.reads("a = −0.50000000 + 0.50000000 b")
+            user.reads("a = −0.5000 + 0.5000 b")
             assert "Traceback" not in first.log + second.log
             user.page.close()
 

@@ -1,7 +1,7 @@
 // Where everything stands in a plot. The painter, Plotly and the gestures all take it from here.
 
 /** @import { Axis, Colorbar, Figure, Geometry, Range, Ranges, Stacking, Ticks } from "../types.js" */
-/** @typedef {Stacking & { row?: import("./row.js").Row }} Neighbours */
+/** @typedef {Stacking & { row?: import("./row.js").Row, isOnSheet?: boolean }} Neighbours */
 
 import { clamp } from "../numbers.js";
 import { shortened, textWidth, widest, wrapped } from "./labels/text.js";
@@ -72,7 +72,8 @@ function rightMargin({ colorbar }) {
  * @param {Neighbours} [neighbours]
  * @returns {Geometry}
  */
-export function measure(figure, ranges, width, height, steady, { leastLeft = 0, isAbove = false, row } = {}) {
+export function measure(figure, ranges, width, height, steady, neighbours = {}) {
+  const { leastLeft = 0, isAbove = false, isOnSheet = false, row } = neighbours;
   const em = fontSize();
   const top = Math.ceil(0.6 * em);
   // The names and the title across settle the height, which the margins across depend on in turn.
@@ -91,7 +92,7 @@ export function measure(figure, ranges, width, height, steady, { leastLeft = 0, 
   const ownYTicks = ticks(figure.y, ranges.y, tall, () => clamp(tall / 4, 1.1 * em, 2.2 * em));
   const yTicks = hasYText ? ownYTicks : unlabelled(ownYTicks);
   const yLabelWidth = widest(yTicks.labels);
-  const pastEachEnd = figure.extras.stack ? em : top; // the residuals' strip is shorter than its title
+  const pastEachEnd = isOnSheet ? em : top; // on a sheet, no canvas ends just above the residuals
   const yTitle = hasYText ? titleLines(figure.y.title, tall + 2 * pastEachEnd) : [""];
   const yTextWidth = Math.max(yLabelWidth, 1.7 * em) + (1.7 + (yTitle.length - 1) * LINE_SPACING) * em;
   const ownLeft = Math.ceil(TICK + (hasYText ? yTextWidth : 2));

@@ -20,7 +20,11 @@ function measureStack(plots, width, height) {
   /** @type {(heights: number[], leastLeft: number) => Geometry[]} */
   const measureAll = (heights, leastLeft) =>
     plots.map(({ figure, ranges }, i) => ({
-      ...measure(figure, ranges, width, heights[i], null, { leastLeft, isAbove: i < plots.length - 1 }),
+      ...measure(figure, ranges, width, heights[i], null, {
+        leastLeft,
+        isAbove: i < plots.length - 1,
+        isOnSheet: true,
+      }),
       isForPaper: true,
     }));
   const margins = measureAll([height, height], 0).map((each) => each.height - each.tall);
