@@ -59,7 +59,8 @@ export function barTicks({ ticks }, { tall }) {
 function rightMargin({ colorbar }) {
   const em = fontSize();
   if (!colorbar) return Math.ceil(em);
-  const labelWidth = Math.max(widest(colorbar.ticks.map(([, text]) => text)), 3.4 * em);
+  const titlePastBar = textWidth(colorbar.title) - BAR.width;
+  const labelWidth = Math.max(widest(colorbar.ticks.map(([, text]) => text)), titlePastBar, 3.4 * em);
   return Math.ceil(BAR.gap + BAR.width + labelWidth + 8);
 }
 
