@@ -135,10 +135,16 @@ def test_a_picture_of_the_bowl_is_turned_as_on_screen_and_has_what_its_key_names
     described = "app.plots.get('surface').described()"
     before = viewer.page.evaluate(f"{described}.layout.scene.camera.eye")
     stage = viewer.page.locator("#surface .stage")
-    stage.drag_to(stage, source_position={"x": 150, "y": 60}, target_position={"x": 300, "y": 60}, steps=5)
-    viewer.page.wait_for_function(
-        f"x => Math.abs({described}.layout.scene.camera.eye.x - x) > 0.1", arg=before["x"]
-    )
+    viewer.page.locator("#surface .gl-container canvas").wait_for()
+
+    def turn():
+        """Plotly gives no sign of when its WebGL scene starts to listen, so an early drag is repeated."""
+        stage.drag_to(
+            stage, source_position={"x": 150, "y": 60}, target_position={"x": 300, "y": 60}, steps=5
+        )
+        return abs(viewer.page.evaluate(f"{described}.layout.scene.camera.eye.x") - before["x"]) > 0.1
+
+    assert any(turn() for _ in range(10))
     drawn = viewer.page.evaluate(f"{described}.data.flatMap(trace => trace.name ?? [])")
     assert sorted(drawn) == sorted(viewer.page.locator("#surface figcaption > span").all_inner_texts())
 
