@@ -136,15 +136,18 @@ def test_a_picture_of_the_bowl_is_turned_as_on_screen_and_has_what_its_key_names
     before = viewer.page.evaluate(f"{described}.layout.scene.camera.eye")
     stage = viewer.page.locator("#surface .stage")
     viewer.page.locator("#surface .gl-container canvas").wait_for()
-
-    def turn():
-        """Plotly gives no sign of when its WebGL scene starts to listen, so an early drag is repeated."""
-        stage.drag_to(
-            stage, source_position={"x": 150, "y": 60}, target_position={"x": 300, "y": 60}, steps=5
-        )
-        return abs(viewer.page.evaluate(f"{described}.layout.scene.camera.eye.x") - before["x"]) > 0.1
-
-    assert any(turn() for _ in range(10))
+    box = stage.bounding_box()
+    x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+    viewer.page.mouse.move(x - 30, y)
+    viewer.page.mouse.down()
+    for moved in range(-20, 31, 10):  # a frame at each, since the scene turns only when it is drawn
+        viewer.page.mouse.move(x + moved, y)
+        viewer.page.evaluate("new Promise(requestAnimationFrame)")
+    viewer.page.mouse.up()
+    # A quarter turn leaves x as it was, so y is compared.
+    viewer.page.wait_for_function(
+        f"y => Math.abs({described}.layout.scene.camera.eye.y - y) > 0.1", arg=before["y"]
+    )
     drawn = viewer.page.evaluate(f"{described}.data.flatMap(trace => trace.name ?? [])")
     assert sorted(drawn) == sorted(viewer.page.locator("#surface figcaption > span").all_inner_texts())
 
